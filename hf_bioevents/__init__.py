@@ -1,0 +1,1 @@
+"""Nested biomedical events from raw text, through the Hugging Face interfaces."""

@@ -1,0 +1,1 @@
+"""What makes a saved model self-contained: its code and its card."""

@@ -1,0 +1,1 @@
+"""CPJE: conditional probability joint extraction of nested events."""

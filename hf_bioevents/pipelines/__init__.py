@@ -1,0 +1,1 @@
+"""One pipeline a task, on one batching base."""

@@ -1,0 +1,1 @@
+"""Matching rules, and the modules for `evaluate.load`."""

@@ -1,0 +1,1 @@
+"""The document type, and the cutting of text into sentences and words."""

@@ -1,0 +1,55 @@
+import os
+import tarfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+# Before any Hugging Face import: no test calls home.
+os.environ.update(
+    HF_HUB_OFFLINE="1",
+    HF_HUB_DISABLE_XET="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    HF_UPDATE_DOWNLOAD_COUNTS="0",
+)
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(os.environ.get("BIOEVENTS_TEST_DATA", ROOT.parent / "shared"))
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    """Corpora and samples that the project may not redistribute."""
+    if not (DATA / "corpora").is_dir():
+        pytest.skip("no corpora here: set BIOEVENTS_TEST_DATA")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def unpacked(data_folder, tmp_path_factory):
+    """unpacked("corpora/x.tar.gz") is the folder that the archive was extracted into, once."""
+    folders = {}
+
+    def unpack(name):
+        if name not in folders:
+            folders[name] = tmp_path_factory.mktemp("unpacked")
+            with tarfile.open(data_folder / name) as archive:
+                archive.extractall(folders[name], filter="data")
+        return folders[name]
+
+    return unpack
+
+
+@pytest.fixture
+def cli(capsys):
+    """cli("evaluate", a, b) runs the command in this process, and gives .code, .out and .err."""
+    from hf_bioevents.cli.main import main
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=stop.value.code or 0, out=out, err=err)
+
+    return run
