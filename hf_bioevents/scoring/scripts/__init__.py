@@ -1,0 +1,1 @@
+"""One script a metric. `evaluate.load` copies it elsewhere, so its imports are absolute."""
