@@ -1,0 +1,1 @@
+"""Pictures of annotated text, as self-contained HTML."""
