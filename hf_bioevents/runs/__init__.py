@@ -1,0 +1,1 @@
+"""Long runs: input cut into shards, annotated here or on a cluster, and saved so as to resume."""
