@@ -1,0 +1,1 @@
+"""Corpora as Hugging Face datasets: building, saving, loading and publishing them."""

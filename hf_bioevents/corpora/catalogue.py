@@ -1,0 +1,57 @@
+"""Finds the builders in `dataset_scripts/` by name, and runs them."""
+
+import sys
+from functools import cache
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from datasets import Dataset, DatasetDict
+
+from ..resources import shipped_folder
+from ..text.errors import InputError
+from .builder import CorpusBuilder
+
+
+def builder_names() -> list[str]:
+    return sorted(path.stem for path in shipped_folder("dataset_scripts").glob("[!_.]*.py"))
+
+
+@cache
+def builder_class(name: str) -> type[CorpusBuilder]:
+    """The builder that `dataset_scripts/NAME.py` defines."""
+    if name not in builder_names():
+        raise InputError(
+            f"there is no corpus called {name}; choose one of {', '.join(builder_names())}. "
+            "Your own folder goes in as: standoff --source FOLDER"
+        )
+    script = shipped_folder("dataset_scripts") / f"{name}.py"
+    spec = spec_from_file_location(f"hf_bioevents.dataset_scripts.{name}", script)
+    assert spec and spec.loader
+    # `datasets` looks a builder's module up by its name.
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    [builder] = (
+        value
+        for value in vars(module).values()
+        if isinstance(value, type)
+        and issubclass(value, CorpusBuilder)
+        and value.__module__ == spec.name
+    )
+    return builder
+
+
+def build_corpus(
+    name: str, source: str | Path | None = None, config: str = "default"
+) -> DatasetDict:
+    """Build in a fresh cache, because `datasets` does not notice when raw files change."""
+    with TemporaryDirectory() as cache_dir:
+        builder = builder_class(name)(
+            cache_dir=cache_dir, config_name=config, source=str(source) if source else None
+        )
+        builder.download_and_prepare()
+        built = builder.as_dataset(in_memory=True)
+    # A new Dataset takes its fingerprint from its rows, not from the builder's name.
+    return DatasetDict(
+        {str(split): Dataset(rows.data, rows.info, rows.split) for split, rows in built.items()}
+    )
