@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from ...text.document import Document, Entity
 from ...text.errors import InputError
@@ -54,7 +55,9 @@ def check_folder(folder: str | Path) -> Iterator[InputError]:
 
 def read_predictions(folder: str | Path, gold: Mapping[str, Document]) -> Iterator[Document]:
     """Like `read_folder`, but a missing `.txt` or `.a1` is borrowed from the gold of that id."""
-    for id_, files in _documents_or_fail(Path(folder)).items():
+    for name, files in _documents_or_fail(Path(folder)).items():
+        # The writers percent-encode an id that cannot be a file name.
+        id_ = unquote(name) if name not in gold and unquote(name) in gold else name
         if ".txt" not in files and id_ not in gold:
             raise InputError(
                 f"{next(iter(files.values()))}: the gold side has no document {id_} to take the "

@@ -33,7 +33,7 @@ Content = TextBound | EventLine | Normalisation | Relation | Equivalence | Attri
 
 _PAIR = r"(\S+):([^\s:]+)"
 _OFFSETS = r"[0-9]{1,18} +[0-9]{1,18}"
-_TEXT = r"(?:\s(.*))?"
+_TEXT = r"(?:(?: *\t| +)(.*))?"
 _ATTRIBUTE = (r"(\S+)\s+(\S+)(?:\s+(\S.*))?", "A1<tab>Negation E1")
 # By the id's first character: what follows the id, and an example for the error message.
 _GRAMMAR = {
