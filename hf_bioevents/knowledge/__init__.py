@@ -1,0 +1,1 @@
+"""The knowledge base: concepts, their names and their relations."""

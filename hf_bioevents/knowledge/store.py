@@ -1,0 +1,159 @@
+"""A knowledge base as a folder: `knowledge.json` with the format's version, and JSONL files."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import MISSING, dataclass, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..text.errors import InputError
+
+FORMAT, VERSION = "bioevents-knowledge", 1
+_MANIFEST = "knowledge.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """`id` is best written as `DATABASE:identifier`, which is how entities link to it."""
+
+    id: str
+    name: str
+    aliases: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    definition: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SemanticType:
+    id: str
+    definition: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Triple:
+    """A typed relation between two concepts, or between two semantic types."""
+
+    head: str
+    type: str
+    tail: str
+
+
+@dataclass(frozen=True, slots=True)
+class KnowledgeBase:
+    """Each field is the JSONL file of its name. `types` need not list all that concepts have."""
+
+    concepts: tuple[Concept, ...]
+    relations: tuple[Triple, ...] = ()
+    types: tuple[SemanticType, ...] = ()
+    type_relations: tuple[Triple, ...] = ()
+
+
+Record = TypeVar("Record", Concept, SemanticType, Triple)
+Named = TypeVar("Named", Concept, SemanticType)
+
+
+def write_knowledge(knowledge: KnowledgeBase, folder: str | Path) -> None:
+    """The manifest comes last, so that a folder left half-written is refused."""
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _MANIFEST).unlink(missing_ok=True)
+    for part in fields(knowledge):
+        with (folder / f"{part.name}.jsonl").open("w", encoding="utf-8", newline="\n") as file:
+            for record in getattr(knowledge, part.name):
+                row = {name: getattr(record, name) for name in record.__slots__}
+                file.write(json.dumps(row, ensure_ascii=False) + "\n")
+    manifest = json.dumps({"format": FORMAT, "version": VERSION})
+    (folder / _MANIFEST).write_text(manifest + "\n", encoding="utf-8")
+
+
+def read_knowledge(folder: str | Path) -> KnowledgeBase:
+    """Read and check a folder. Of its JSONL files, only `concepts.jsonl` is needed."""
+    folder = Path(folder)
+    for name in (_MANIFEST, "concepts.jsonl"):
+        if not (folder / name).is_file():
+            raise InputError(f"{folder} has no {name}; name the folder of a knowledge base.")
+    _check_manifest(folder / _MANIFEST)
+    concepts = _by_id(folder / "concepts.jsonl", Concept)
+    types = _by_id(folder / "types.jsonl", SemanticType)
+    type_ids = set(types).union(*(concept.types for concept in concepts.values()))
+    return KnowledgeBase(
+        tuple(concepts.values()),
+        tuple(_triples(folder / "relations.jsonl", set(concepts), "concept")),
+        tuple(types.values()),
+        tuple(_triples(folder / "type_relations.jsonl", type_ids, "semantic type")),
+    )
+
+
+def _check_manifest(path: Path) -> None:
+    manifest = _object(path.read_bytes(), path, 1)
+    if manifest.get("format") != FORMAT:
+        raise InputError(f'{path}: "format" is not "{FORMAT}"; name a knowledge base\'s folder.')
+    if manifest.get("version") != VERSION:
+        raise InputError(
+            f"{path}: the format's version is {manifest.get('version')!r}, and this package "
+            f"reads {VERSION}; upgrade the package, or build the knowledge base again."
+        )
+
+
+def _by_id(path: Path, kind: type[Named]) -> dict[str, Named]:
+    records: dict[str, Named] = {}
+    for number, record in _records(path, kind):
+        if records.setdefault(record.id, record) is not record:
+            raise InputError(f"{path}:{number}: the id {record.id!r} is used twice; merge them.")
+    return records
+
+
+def _triples(path: Path, known: set[str], what: str) -> Iterator[Triple]:
+    for number, triple in _records(path, Triple):
+        for end in (triple.head, triple.tail):
+            if end not in known:
+                raise InputError(f"{path}:{number}: there is no {what} {end!r}; correct the id.")
+        yield triple
+
+
+def _records(path: Path, kind: type[Record]) -> Iterator[tuple[int, Record]]:
+    if not path.exists():
+        return
+    defaults = {field.name: field.default for field in fields(kind)}
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            if line.strip():
+                row = _object(line, path, number)
+                try:
+                    yield number, kind(*_values(row, defaults))
+                except InputError as error:
+                    raise InputError(f"{path}:{number}: {error}") from None
+
+
+def _values(row: dict[str, Any], defaults: dict[str, Any]) -> Iterator[Any]:
+    if unknown := row.keys() - defaults.keys():
+        raise InputError(f"{min(unknown)!r} is not a known key; use {', '.join(defaults)}.")
+    for name, default in defaults.items():
+        value = row.get(name)
+        if value is None or value == "":
+            if default is MISSING:
+                raise InputError(f'"{name}" is missing; add it.')
+            yield default
+        elif default == ():
+            if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+                raise InputError(f'"{name}" is {value!r:.40}; make it a list of strings.')
+            yield tuple(value)
+        elif isinstance(value, str):
+            yield value
+        else:
+            raise InputError(f'"{name}" is {value!r:.40}; make it a string.')
+
+
+def _object(source: bytes, path: Path, line: int) -> dict[str, Any]:
+    try:
+        value = json.loads(source.decode("utf-8-sig").rstrip())
+    except UnicodeDecodeError:
+        raise InputError(f"{path}:{line}: this is not UTF-8 text; save it as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{path}:{line + error.lineno - 1}: this is not JSON ({error.msg}, column "
+            f"{error.colno}); mend the line, or build the knowledge base again."
+        ) from None
+    if not isinstance(value, dict):
+        raise InputError(f"{path}:{line}: this is not a JSON object; write one in {{ }}.")
+    return value

@@ -1,0 +1,1 @@
+"""From nested events to signed edges, with the sentences that state them."""
