@@ -62,7 +62,9 @@ def train(processor: str, data: Path, held_out: Path, output: Path, steps: int, 
             parser.main([*common, "--batch_size", "700", "--no_char", "--no_checkpoint"])
     models = {name: {PACKAGE: {}} for name in STEPS}
     packages = {PACKAGE: dict.fromkeys(STEPS, PACKAGE) | {"lemma": "identity"}}
-    resources = {"en": {**models, "lemma": {"identity": {}}, "packages": packages, "lang_name": "en"}}
+    resources = {
+        "en": {**models, "lemma": {"identity": {}}, "packages": packages, "lang_name": "en"}
+    }
     (output / "resources.json").write_text(json.dumps(resources))
 
 

@@ -53,3 +53,35 @@ def cli(capsys):
         return SimpleNamespace(code=stop.value.code or 0, out=out, err=err)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    import tiny
+
+    return tiny.save_encoder(tmp_path_factory.mktemp("encoder"))
+
+
+@pytest.fixture(scope="session")
+def tiny_corpus(tmp_path_factory):
+    """A brat folder without splits."""
+    import tiny
+
+    from hf_bioevents.formats.standoff import write_brat
+
+    folder = tmp_path_factory.mktemp("corpus")
+    for document in tiny.make_corpus(40):
+        write_brat(document, folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_encoder, tiny_corpus, tmp_path_factory):
+    """The folder of an event model that has learnt the sentences of tiny.py."""
+    import tiny
+
+    from hf_bioevents.training.run import train
+
+    folder = tmp_path_factory.mktemp("run") / "model"
+    train([*tiny.train_flags(tiny_corpus, tiny_encoder, folder, 9), "--save_strategy", "no"])
+    return folder

@@ -9,7 +9,7 @@ Span = tuple[int, int]
 # A run of letters and digits with their accents, or else one visible character. Each Chinese
 # character is a word of its own.
 _WORD = regex.compile(
-    r"[[\p{L}\p{N}]--\p{Han}][[\p{L}\p{N}\p{M}\u00ad]--\p{Han}]*|[^\s\p{Cc}\p{Cf}]\p{M}*",
+    r"[[\p{L}\p{N}]--\p{Han}][[\p{L}\p{N}\p{M}\u00ad]--\p{Han}]*|[^\s\p{Cc}\p{Cf}\p{Cs}]\p{M}*",
     flags=regex.V1,
 )
 _PARAGRAPH_BREAK = regex.compile(r"\n[^\S\n]*+\n|\r\r|[\f\u2029]")

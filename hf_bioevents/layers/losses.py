@@ -1,0 +1,25 @@
+"""Classification losses, summed over rows."""
+
+import torch
+from torch import Tensor, nn
+
+
+def dice_loss(logits: Tensor, labels: Tensor, beta: float, smoothing: float) -> Tensor:
+    """Self-adjusting Dice: q = (1 − p)^β p, loss = 1 − (2qy + λ) / (q + y + λ), over all classes.
+
+    For β < 1 the gradient of (1 − p)^β is unbounded at p = 1, hence the clamp.
+    """
+    p = logits.float().softmax(-1)
+    y = torch.zeros_like(p).scatter(-1, labels[..., None], 1.0)
+    q = (1 - p).clamp(min=1e-6) ** beta * p
+    return (1 - (2 * q * y + smoothing) / (q + y + smoothing)).sum()
+
+
+def cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
+    return nn.functional.cross_entropy(logits.float(), labels, reduction="sum")
+
+
+def binary_cross_entropy(logits: Tensor, targets: Tensor) -> Tensor:
+    return nn.functional.binary_cross_entropy_with_logits(
+        logits.float(), targets.float(), reduction="sum"
+    )

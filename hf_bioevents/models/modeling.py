@@ -1,0 +1,114 @@
+"""The base of all models: an encoder from the Hub, and saving as a self-contained repository."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModel, PreTrainedModel
+from transformers import initialization as init
+
+from ..hub.card import write_card
+from ..hub.export import export_code
+from ..hub.upload import push_saved
+from ..text.errors import InputError
+
+
+class DocumentModel(PreTrainedModel):
+    """Heads on an encoder. A backend may run the encoder in its place, on `embed`'s result."""
+
+    processor_class: ClassVar[Any]
+    pipeline_task: ClassVar[str]
+    # The pipeline's module within the package, and its class.
+    pipeline_class: ClassVar[tuple[str, str]]
+    summary: ClassVar[str]
+
+    base_model_prefix = "model"
+    accepts_loss_kwargs = False
+    _supports_sdpa = True
+
+    def __init__(self, config: Any, encoder: PreTrainedModel | None = None) -> None:
+        super().__init__(config)
+        if config.encoder_config is None:
+            raise InputError("The config has no `encoder_config`; use `from_encoder`.")
+        self.encoder = encoder or AutoModel.from_config(
+            config.encoder_config, trust_remote_code=False
+        )
+        if hasattr(self.encoder, "pooler"):
+            self.encoder.pooler = None  # No model here reads it.
+        self._processor: Any = None
+
+    @classmethod
+    def from_encoder(cls, encoder: PreTrainedModel, tokenizer: Any, **settings: Any) -> Self:
+        """New heads on a pretrained encoder. `settings` are the config's, its schema among them."""
+        settings.setdefault("attn_implementation", encoder.config._attn_implementation)
+        model = cls(cls.config_class(encoder_config=encoder.config, **settings), encoder)
+        model.use_tokenizer(tokenizer)
+        return model
+
+    def use_tokenizer(self, tokenizer: Any) -> None:
+        self._processor = self.processor_class(self.config, tokenizer)
+
+    def get_processor(self) -> Any:
+        """The model's processor, read on first use from where the model came."""
+        if self._processor is None:
+            if not self.name_or_path:
+                raise InputError("This model has no tokenizer yet; call `use_tokenizer` first.")
+            self._processor = self.processor_class.from_pretrained(self.name_or_path, self.config)
+        return self._processor
+
+    def get_input_embeddings(self) -> nn.Module:
+        return self.encoder.get_input_embeddings()
+
+    def embed(self, batch: Mapping[str, Tensor]) -> Tensor:
+        """The encoder's input, [B, P, D]."""
+        return self.get_input_embeddings()(batch["input_ids"])
+
+    def run_encoder(self, embedded: Tensor, attention_mask: Tensor) -> Tensor:
+        return self.encoder(inputs_embeds=embedded, attention_mask=attention_mask)[0]
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, nn.Linear):
+            init.normal_(module.weight, std=0.6 * module.in_features**-0.5)
+            if module.bias is not None:
+                init.zeros_(module.bias)
+        elif isinstance(module, nn.Embedding):
+            init.normal_(module.weight, std=0.2)
+        else:
+            super()._init_weights(module)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = "AutoModel") -> None:
+        """Nothing to do: saving always exports the code."""
+
+    def save_pretrained(
+        self,
+        save_directory: str | Path,
+        is_main_process: bool = True,
+        *,
+        push_to_hub: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        """Write weights, config, tokenizer, code and card."""
+        folder = Path(save_directory)
+        repo_id = kwargs.pop("repo_id", folder.name)
+        hub_options = {
+            key: kwargs.pop(key)
+            for key in ("commit_message", "private", "token", "revision", "create_pr")
+            if key in kwargs
+        }
+        if is_main_process:
+            tokenizer = self.get_processor().tokenizer
+            folder.mkdir(parents=True, exist_ok=True)
+            tokenizer.save_pretrained(folder)
+            self.config.update(export_code(type(self), folder))
+            write_card(self, folder)
+        super().save_pretrained(folder, is_main_process=is_main_process, **kwargs)
+        if push_to_hub and is_main_process:
+            self.push_to_hub(repo_id, **hub_options)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
+        """As the stock method, which would put a blank card in place of ours."""
+        return push_saved(self, repo_id, **options)

@@ -1,0 +1,106 @@
+"""The base of all processors, which turn documents into tensors and outputs into documents."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import AutoTokenizer
+
+from ..text.document import Document
+from ..text.errors import InputError
+from ..text.windows import Window, WindowCutter
+
+_HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
+
+
+def pad(rows: Sequence[Sequence[int]], value: int = 0) -> Tensor:
+    array = np.full((len(rows), max(map(len, rows))), value, dtype=np.int64)
+    for index, row in enumerate(rows):
+        array[index, : len(row)] = row
+    return torch.from_numpy(array)
+
+
+class DocumentProcessor(ABC):
+    """A document becomes examples, each with a `len()` in word pieces, that batch freely.
+
+    All settings live in the model's config, so only the tokenizer is saved besides.
+    """
+
+    config_class: ClassVar[Any]
+
+    def __init__(self, config: Any, tokenizer: Any) -> None:
+        self.config = config
+        self.tokenizer = tokenizer
+        # RoBERTa and its kin spend two positions on padding.
+        positions = getattr(config.encoder_config, "max_position_embeddings", 512) - 2
+        self.cutter = WindowCutter(tokenizer, config.max_words, min(positions, 512))
+
+    @classmethod
+    def from_pretrained(cls, name: str | Path, config: Any = None, **kwargs: Any) -> Self:
+        options = {key: kwargs[key] for key in _HUB_OPTIONS if key in kwargs}
+        config = config or cls.config_class.from_pretrained(name, **options)
+        tokenizer = AutoTokenizer.from_pretrained(
+            name, config=config.encoder_config, trust_remote_code=False, **options
+        )
+        return cls(config, tokenizer)
+
+    def save_pretrained(self, folder: str | Path) -> None:
+        self.tokenizer.save_pretrained(folder)
+        self.config.save_pretrained(folder)
+
+    @classmethod  # noqa: B027
+    def register_for_auto_class(cls, auto_class: Any = "AutoProcessor") -> None:
+        """Nothing to do: saving a model always exports its code."""
+
+    def check(self, document: Document) -> None:
+        """Refuse a document that is past the size limit."""
+        if len(document.text) > self.config.max_characters:
+            raise InputError(
+                f"{f'Document {document.id}' if document.id else 'The text'} has "
+                f"{len(document.text):,} characters, and the limit is "
+                f"{self.config.max_characters:,}; split it into several documents."
+            )
+
+    def collate_windows(self, windows: Sequence[Window]) -> dict[str, Tensor]:
+        return {
+            "input_ids": pad([w.input_ids for w in windows], self.tokenizer.pad_token_id or 0),
+            "attention_mask": pad([[1] * len(w.input_ids) for w in windows]),
+            "word_ids": pad([w.word_ids for w in windows], -1),
+            "shape_ids": pad([w.shapes for w in windows]),
+        }
+
+    @staticmethod
+    @abstractmethod
+    def learn_schema(corpora: Mapping[str, Sequence[Document]]) -> dict[str, Any]:
+        """The config's `schema`, from training documents by corpus name, the main one first."""
+
+    @abstractmethod
+    def encode(self, document: Document) -> list[Any]:
+        """The examples to predict from. Only the text and the given entities are read."""
+
+    @abstractmethod
+    def encode_gold(self, document: Document, tally: Counter[str], corpus: int = 0) -> list[Any]:
+        """The examples to train on. `tally` counts the gold, and why any of it is unusable."""
+
+    @abstractmethod
+    def collate(self, examples: Sequence[Any]) -> dict[str, Tensor]:
+        """The model's arguments for a batch."""
+
+    @abstractmethod
+    def unbatch(self, output: Any, size: int) -> list[Any]:
+        """One prediction for each example of a batch."""
+
+    @abstractmethod
+    def decode(
+        self,
+        document: Document,
+        examples: Sequence[Any],
+        predictions: Sequence[Any],
+        **options: Any,
+    ) -> Document:
+        """The document with what was predicted for its examples."""

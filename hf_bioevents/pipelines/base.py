@@ -1,0 +1,148 @@
+"""The base of all pipelines: documents in, documents out, batched by length across documents."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import Pipeline
+
+from ..text.dict_form import from_dict, to_dict
+from ..text.document import Document
+from ..text.errors import InputError
+from .backends import choose_backend, weights_digest
+
+# Documents are read ahead until they hold this many word pieces, then sorted into batches.
+_POOL_PIECES = 60_000
+_POOL_DOCUMENTS = 4_096
+_BATCH_PIECES = {"cpu": 1_536}
+_ACCELERATOR_BATCH_PIECES = 12_288
+
+
+class DocumentPipeline(Pipeline):
+    """`batch_size` counts sentences. Without it, a batch is as many as suit the device."""
+
+    _load_tokenizer = None
+    _load_processor = False
+    _load_image_processor = False
+    _load_video_processor = False
+    _load_feature_extractor = False
+
+    def __init__(self, model: Any, backend: str = "torch", **kwargs: Any) -> None:
+        super().__init__(model, **kwargs)
+        if self.tokenizer is not None:
+            model.use_tokenizer(self.tokenizer)
+        self.processor = model.get_processor()
+        self.tokenizer = self.processor.tokenizer
+        self.backend, self._run_encoder = choose_backend(backend, model)
+
+    def __call__(self, inputs: Any, *, batch_size: int | None = None, **options: Any) -> Any:
+        """A text or dict gives a dict, a list gives a list, and other iterables an iterator."""
+        options.pop("num_workers", None)
+        single = isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable)
+        if single and not isinstance(inputs, str) and hasattr(inputs, "column_names"):
+            raise InputError("This holds several splits; pass one, such as corpus['test'].")
+        documents: Iterable[Document] = map(self._read, [inputs] if single else inputs)
+        eager = single or isinstance(inputs, list | tuple)
+        if eager:
+            documents = list(documents)
+        results = map(to_dict, self.annotate(documents, batch_size=batch_size, **options))
+        return next(results) if single else list(results) if eager else results
+
+    def annotate(
+        self, documents: Iterable[Document], *, batch_size: int | None = None, **options: Any
+    ) -> Iterator[Document]:
+        """As calling the pipeline, lazily, on `Document`s."""
+        options = self._postprocess_params | self._sanitize_parameters(**options)[2]
+        batch_size = self._batch_size if batch_size is None else batch_size
+        if batch_size is not None and batch_size < 1:
+            raise InputError(f"The batch size is {batch_size}; make it 1 or more.")
+        return (
+            self.processor.decode(document, examples, predictions, **options)
+            for document, examples, predictions in self.predict_examples(documents, batch_size)
+        )
+
+    def predict_examples(
+        self, documents: Iterable[Document], batch_size: int | None = None
+    ) -> Iterator[tuple[Document, list[Any], list[Any]]]:
+        """Each document with its examples and their predictions, ready for `processor.decode`."""
+        for pool in self._pools(documents):
+            flat = [example for _, examples in pool for example in examples]
+            predictions = iter(self._predict(flat, batch_size))
+            for document, examples in pool:
+                yield document, examples, [next(predictions) for _ in examples]
+
+    def check(self, document: Document) -> None:
+        """Raise the `InputError` that this document would cause."""
+        self.processor.check(document)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for pipelines with the same weights, settings and backend."""
+        config = self.model.config
+        ignored = ("transformers_version", "provenance", "auto_map", "custom_pipelines")
+        settings = sorted((k, v) for k, v in config.to_diff_dict().items() if k not in ignored)
+        described = f"{weights_digest(self.model)} {settings} {self.backend}"
+        return hashlib.sha256(described.encode()).hexdigest()
+
+    def _read(self, item: Any) -> Document:
+        if isinstance(item, str):
+            item = {"text": item}
+        if isinstance(item, Mapping):
+            item = from_dict({key: item.get(key) for key in ("id", "text", "entities")})
+        elif not hasattr(item, "as_input"):  # Remote code has its own copy of the Document class.
+            raise InputError(f'Pass a string or a dict with "text", not {type(item).__name__}.')
+        self.check(item)
+        return item
+
+    def _pools(self, documents: Iterable[Document]) -> Iterator[list[tuple[Document, list[Any]]]]:
+        pool, pieces = [], 0
+        for document in documents:
+            examples = self.processor.encode(document)
+            pool.append((document, examples))
+            pieces += sum(map(len, examples))
+            if pieces >= _POOL_PIECES or len(pool) >= _POOL_DOCUMENTS:
+                yield pool
+                pool, pieces = [], 0
+        yield pool
+
+    def _predict(self, examples: Sequence[Any], batch_size: int | None) -> list[Any]:
+        budget = _BATCH_PIECES.get(self.device.type, _ACCELERATOR_BATCH_PIECES)
+        order = sorted(range(len(examples)), key=lambda index: -len(examples[index]))
+        predictions: list[Any] = [None] * len(examples)
+        start = 0
+        while start < len(order):
+            size = batch_size or max(1, budget // len(examples[order[start]]))
+            chosen = order[start : start + size]
+            output = self._forward(self.processor.collate([examples[index] for index in chosen]))
+            for index, one in zip(chosen, self.processor.unbatch(output, len(chosen)), strict=True):
+                predictions[index] = one
+            start += size
+        return predictions
+
+    def _forward(self, batch: Mapping[str, Tensor]) -> Any:
+        with torch.inference_mode():
+            batch = {name: tensor.to(self.device) for name, tensor in batch.items()}
+            pieces = self._run_encoder(self.model.embed(batch), batch["attention_mask"])
+            return self.model(**batch, piece_vectors=pieces)
+
+    # The stock steps, one document at a time. Calling the pipeline batches across documents.
+    def preprocess(self, input_: Any) -> dict[str, Any]:
+        document = self._read(input_)
+        return {"document": document, "examples": self.processor.encode(document)}
+
+    def forward(self, model_inputs: dict[str, Any]) -> dict[str, Any]:
+        predictions = self._predict(model_inputs["examples"], self._batch_size)
+        return model_inputs | {"predictions": predictions}
+
+    def postprocess(self, model_outputs: dict[str, Any], **options: Any) -> dict[str, Any]:
+        return to_dict(self.processor.decode(**model_outputs, **options))
+
+    def save_pretrained(self, save_directory: str | Path, **kwargs: Any) -> None:
+        self.model.save_pretrained(save_directory, **kwargs)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
+        return self.model.push_to_hub(repo_id, **options)

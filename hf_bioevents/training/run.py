@@ -1,0 +1,124 @@
+"""One training run, from a recipe to a saved model."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoModel, AutoTokenizer, set_seed
+
+from ..corpora.loading import corpus_credit
+from ..registry import MODELS
+from ..scoring.events import score_events
+from ..text.document import Document
+from ..text.errors import InputError
+from .checkpoints import complete_checkpoints, mean_weights, resume_point
+from .data import TrainingData, gather
+from .recipe import Recipe, parse_arguments, parse_settings
+from .report import describe_tally
+from .trainer import DocumentTrainer
+
+
+def train(argv: Sequence[str]) -> dict[str, float]:
+    """Run `[RECIPE] [--flag ...]`, and return the final model's validation scores."""
+    recipe, args = parse_arguments(argv)
+    output = Path(args.output_dir)
+    checkpoint = resume_point(output, args.resume_from_checkpoint)
+
+    def say(message: str) -> None:
+        if args.process_index == 0:
+            print(message, file=sys.stderr)
+
+    with args.main_process_first():
+        data = gather(recipe, say)
+        set_seed(args.seed)
+        model = build_model(recipe, data)
+    examples = []
+    for number, (name, documents) in enumerate(data.corpora.items()):
+        encode = partial(model.get_processor().encode_gold, tally=(tally := Counter[str]()))
+        examples.append([one for document in documents for one in encode(document, corpus=number)])
+        say("\n".join(f"{name}: {line}" for line in describe_tally(tally)))
+
+    score = partial(event_scores, core=recipe.core_roles)
+    trainer = DocumentTrainer(model, args, examples, data.validation, score, recipe)
+    trainer.train(resume_from_checkpoint=checkpoint)
+    trainer.accelerator.wait_for_everyone()
+    if last := complete_checkpoints(output)[-recipe.average_last :][: recipe.average_last]:
+        model.load_state_dict(mean_weights(last))
+    scores = _final_scores(trainer, data.validation)
+    model.config.provenance["scores"] = scores
+    _save(trainer, scores)
+    trainer.accelerator.end_training()
+    return scores
+
+
+def event_scores(
+    gold: Sequence[Document], predicted: Sequence[Document], core: bool = False
+) -> dict[str, float]:
+    scores = score_events(gold, predicted, core=core)
+    parts = {f"{part}_f1": scores[part]["f1"] for part in ("triggers", "arguments", "entities")}
+    return {name: scores[name] for name in ("f1", "precision", "recall")} | parts
+
+
+def build_model(recipe: Recipe, data: TrainingData) -> Any:
+    model_class = MODELS[recipe.model_type]
+    # A folder's name is saved, and never its path.
+    names = [_public_name(name) for name in data.corpora]
+    numbered = [name + "'" * names[:index].count(name) for index, name in enumerate(names)]
+    schema = model_class.processor_class.learn_schema(
+        dict(zip(numbered, data.corpora.values(), strict=True))
+    )
+    try:
+        options = {"trust_remote_code": False, **parse_settings(recipe.encoder_config)}
+        encoder = AutoModel.from_pretrained(recipe.encoder, dtype=torch.float32, **options)
+        tokenizer = AutoTokenizer.from_pretrained(recipe.encoder, trust_remote_code=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"Cannot load the encoder {recipe.encoder}: {error}") from error
+    provenance = {
+        "encoder": None if Path(recipe.encoder).exists() else recipe.encoder,
+        "license": recipe.license,
+        "corpora": [
+            f"{corpus_credit(name) or _public_name(name) + '.'} {len(documents)} documents."
+            for name, documents in data.corpora.items()
+        ],
+    }
+    settings = parse_settings(recipe.config)
+    model = model_class.from_encoder(
+        encoder, tokenizer, schema=schema, provenance=provenance, **settings
+    )
+    model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
+    return model
+
+
+def _public_name(name: str) -> str:
+    return Path(name).resolve().name if Path(name).exists() else name
+
+
+def _final_scores(trainer: DocumentTrainer, validation: Sequence[Document]) -> dict[str, float]:
+    if not validation:
+        return {}
+    given = trainer.score(validation, trainer.annotate(validation))
+    raw = trainer.score(validation, trainer.annotate(validation, given_entities=False))
+    return {
+        "Validation event F1, given entities": given["f1"],
+        "Validation trigger F1, given entities": given["triggers_f1"],
+        "Validation event F1, raw text": raw["f1"],
+        "Validation entity F1, raw text": raw["entities_f1"],
+    }
+
+
+def _save(trainer: DocumentTrainer, scores: dict[str, float]) -> None:
+    if not trainer.args.should_save:
+        return
+    args, model = trainer.args, trainer.model
+    weights = model.state_dict()
+    if trainer.recipe.save_half:  # The config still says float32, so they are widened on loading.
+        weights = {k: v.half() if v.is_floating_point() else v for k, v in weights.items()}
+    model.save_pretrained(args.output_dir, state_dict=weights)
+    print(json.dumps({"model": args.output_dir, **scores}, indent=2))
+    if args.push_to_hub:
+        model.push_to_hub(trainer.hub_model_id, token=args.hub_token, revision=args.hub_revision)
