@@ -106,10 +106,10 @@ def _card(folder: Path) -> str:
 def _configs(folder: Path) -> dict[str, dict[str, str]]:
     """Each configuration's files by split, as far as the card's header says."""
     try:
-        header = next(yaml.safe_load_all(_card(folder)), {})
+        header = next(yaml.safe_load_all(_card(folder)))
         return {
             config["config_name"]: {file["split"]: file["path"] for file in config["data_files"]}
             for config in header["configs"]
         }
-    except (yaml.YAMLError, KeyError, TypeError):
+    except (yaml.YAMLError, StopIteration, KeyError, TypeError):
         return {}

@@ -59,9 +59,9 @@ class _Lines:
         events = [self.ids.claim("E", event.id) for event in document.events]
         relations = [self.ids.claim("R", relation.id) for relation in document.relations]
         attributes = [self.ids.claim(attribute_prefixes, item.id) for item in document.attributes]
-        self.refs |= {item.id: id_ for item, id_ in zip(document.events, events, strict=True)}
-        for items, ids in ((document.relations, relations), (document.attributes, attributes)):
-            self.refs = {item.id: id_ for item, id_ in zip(items, ids, strict=True)} | self.refs
+        self.refs.update(zip((event.id for event in document.events), events, strict=True))
+        others = [item.id for item in document.relations] + [a.id for a in document.attributes]
+        self.refs = dict(zip(others, relations + attributes, strict=True)) | self.refs
         self.rest += self._events(triggers)
         self.rest += self._attributes(attributes)
         self.rest += self._relations(relations)
