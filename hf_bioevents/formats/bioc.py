@@ -25,7 +25,7 @@ def from_bioc(node: Node, with_entities: bool) -> Document:
         return _document(node, with_entities)
     except InputError as error:
         raise InputError(f"Document {node.get('id')}: {error}") from None
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
+    except (KeyError, TypeError, ValueError, OverflowError, AttributeError) as error:
         raise InputError(
             f"Document {node.get('id')}: a field is missing or not as BioC defines it ({error}); "
             "correct it."
@@ -89,7 +89,7 @@ def _entity(id_: str, annotation: Node, pieces: list[tuple[int, int, str]], text
             f"the text at offset {spans[0][0]} is not {stated!r:.60}; correct its location."
         )
     infons = {k.lower(): str(v) for k, v in (annotation.get("infons") or {}).items() if v}
-    type_ = infons.get("type", "Entity")
+    type_ = infons.get("type", "Entity").strip()
     links = tuple(
         link
         for key, value in infons.items()

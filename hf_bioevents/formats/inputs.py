@@ -41,7 +41,8 @@ class InputFile:
 def find_inputs(paths: Sequence[Path], scratch: Path, output: Path | None) -> list[InputFile]:
     """Each file once, in order. Pipes are copied to `scratch`, to be measured and compared."""
     found: dict[Path, InputFile] = {}
-    output = output.resolve() if output else None
+    # Results that the shell sends to a file must not be read back as input either.
+    output = (output or Path("/dev/stdout")).resolve()
     for index, path in enumerate(paths):
         if path == STANDARD_INPUT or (path.exists() and not path.is_dir() and not path.is_file()):
             files = [_copy_pipe(path, scratch / str(index))]
@@ -79,7 +80,7 @@ def _named(path: Path) -> InputFile:
     return InputFile(path, str(path), _unzipped(path).stem)
 
 
-def _in_folder(folder: Path, output: Path | None) -> list[InputFile]:
+def _in_folder(folder: Path, output: Path) -> list[InputFile]:
     passed_over: list[Path] = []
     files = [_named(path) for path in _walk(folder, output, passed_over)]
     if not files:
@@ -101,7 +102,7 @@ def _in_folder(folder: Path, output: Path | None) -> list[InputFile]:
     ]
 
 
-def _walk(folder: Path, output: Path | None, passed_over: list[Path]) -> Iterator[Path]:
+def _walk(folder: Path, output: Path, passed_over: list[Path]) -> Iterator[Path]:
     paths = sorted(p for p in folder.iterdir() if not p.name.startswith((".", "~$", "__MACOSX")))
     is_standoff = any(path.suffix.lower() in _ANNOTATIONS for path in paths)
     texts = {path.stem for path in paths if path.suffix.lower() == ".txt"}

@@ -26,6 +26,12 @@ def read_pubtator(source: Source) -> Iterator[Record]:
 
 
 def _record(source: Source, lines: list[tuple[int, str]]) -> Record:
+    """Spaces at the end of a title are no part of it, unless the offsets count them."""
+    trimmed = _parse(source, [(number, line.rstrip(" \t")) for number, line in lines])
+    return trimmed if isinstance(trimmed, Document) else _parse(source, lines)
+
+
+def _parse(source: Source, lines: list[tuple[int, str]]) -> Record:
     passages = [found for _, line in lines if (found := _PASSAGE.match(line))]
     id_ = passages[0][1] if passages else None
     text = "\n".join(passage[3] for passage in passages)
@@ -38,7 +44,7 @@ def _record(source: Source, lines: list[tuple[int, str]]) -> Record:
             return source.fault(
                 number, 'expected "PMID|t|", "PMID|a|" or an annotation of that PMID; correct it.'
             )
-        is_relation = len(fields) in (3, 4) and fields[0][:1].isalpha()
+        is_relation = len(fields) >= 3 and fields[0][:1].isalpha()
         if source.entities and not is_relation:
             try:
                 entities.append(_entity(f"T{len(entities) + 1}", fields, text))

@@ -55,7 +55,7 @@ _REFUSED = {
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|(?s:.{257})ustar": "this is an archive; unpack it first.",
     rb"\{\\rtf": "this is rich text; save it as plain text.",
     rb"(?:\xef\xbb\xbf)?\s*TY  - ": "this is RIS; export the records as CSV or in PubMed's format.",
-    rb"\xff\xfe|\xfe\xff|[^\0]*\0": NOT_UTF8,
+    rb"\xff\xfe|\xfe\xff|(?:[^\0]{0,16}+\0){4}": NOT_UTF8,
 }
 
 
@@ -65,6 +65,8 @@ def recognise(head: bytes, suffix: str) -> Reader:
         if re.match(signature, head):
             raise InputError(problem)
     text = head.decode("utf-8-sig", "replace").lstrip()
+    if not text and suffix in (*_XML_SUFFIXES, ".csv", ".tsv"):
+        raise InputError("the file is empty; export it again.")
     if root := _ROOT.match(text):
         if root[1] in _BY_ROOT:
             return _BY_ROOT[root[1]]

@@ -17,7 +17,7 @@ TOO_LARGE = f"a record is over the limit of {MAX_RECORD >> 20} MiB; split it."
 NOT_UTF8 = "this is not UTF-8 text; save it with the encoding UTF-8."
 
 # Where PubTator gives a bare number, its database follows from the entity's type.
-_DATABASES = {"Gene": "NCBIGene", "Species": "NCBITaxon"}
+_DATABASES = {"gene": "NCBIGene", "species": "NCBITaxon"}
 
 
 @dataclass(frozen=True)
@@ -62,5 +62,5 @@ def database_links(identifiers: str, entity_type: str) -> tuple[Link, ...]:
         elif re.fullmatch(r"[CD]\d{6}(\d{3})?", item):
             links.append(Link("MESH", item))
         else:
-            links.append(Link(_DATABASES.get(entity_type, entity_type), item))
+            links.append(Link(_DATABASES.get(entity_type.lower(), entity_type), item))
     return tuple(links)

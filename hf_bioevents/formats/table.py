@@ -23,7 +23,7 @@ _HEADINGS = {
     "text": ("text", "fulltext", "sentence"),
 }
 _TEXT = ("title", "abstract", "text")
-_MISSING = {"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "[No abstract available]"}
+_MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "[No abstract available]"}
 _SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#ERROR!"}
 
 
@@ -54,7 +54,7 @@ def find_header(lines: Sequence[str]) -> Header | None:
 
 
 def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.lower())
+    return re.sub(r"[^\w\t,;|]|_", "", heading.strip().lower())
 
 
 def read_table(source: Source) -> Iterator[Record]:
@@ -68,6 +68,9 @@ def read_table(source: Source) -> Iterator[Record]:
     for column in header.columns.values():
         if names.count(names[column]) > 1:
             raise source.fault(header.line, f'two columns are headed "{names[column]}"; keep one.')
+    if not header.columns.keys() & {"abstract", "text"}:
+        problem = 'no column is headed "abstract" or "text", so only the titles are read.'
+        warnings.warn(str(source.fault(None, problem)), stacklevel=1)
     number = 0
     for line, cells in _rows(chain(head[header.line :], lines), header):
         if cells is None:
@@ -144,8 +147,8 @@ def _pmid(cell: str) -> str:
     value = re.sub(r'^(?:PMID:?\s*|\'|=")|"$', "", cell, flags=re.IGNORECASE)
     if re.fullmatch(r"\d{1,3}([,.'’\s])\d{3}(?:\1\d{3})*(?:[.,]0{1,2})?", value):
         return re.sub(r"[.,]0{1,2}$|\D", "", value)
-    if whole := re.fullmatch(r"(\d+)(?:[.,]0+)?", value):
-        return whole[1]
+    if whole := re.fullmatch(r"(\d{1,20})(?:[.,]0+)?", value):
+        return str(int(whole[1]))
     if re.fullmatch(r"\d(?:[.,]\d+)?[eE]\+?\d{1,2}", value):
         number = Decimal(value.replace(",", "."))
         if number.as_tuple().exponent in range(-9, 1) and number == int(number):

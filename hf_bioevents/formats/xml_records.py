@@ -17,6 +17,7 @@ from .records import MAX_RECORD, NOT_UTF8, TOO_LARGE, Record, Source
 Element = etree._Element
 
 _NEXT_FILE_BEGINS = (etree.ErrorTypes.ERR_DOCUMENT_END, etree.ErrorTypes.ERR_RESERVED_XML_NAME)
+_UNFINISHED = "the XML is broken: this record does not end; look for a bare & or <."
 _SPACE = re.compile(r"[ \t\r\n]+")
 _BREAK = "\0"  # XML cannot hold this character.
 _FORMULA_COPIES = {"annotation", "annotation-xml"}
@@ -55,7 +56,7 @@ def read_xml(
             except InputError as error:
                 yield source.fault(line, error)
         if broken or not elements:
-            yield broken or source.fault(line, "this record is not well-formed XML; correct it.")
+            yield broken or source.fault(line, _UNFINISHED)
         line += piece.count(b"\n")
 
 

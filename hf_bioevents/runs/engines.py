@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from transformers.utils.logging import set_tqdm_hook
+
+from ..loading import load
 from .shards import Shard, annotate_shard
 
 
@@ -22,11 +25,14 @@ class ModelChoice:
         return {} if self.event_type is None else {"event_type": self.event_type}
 
     def load(self) -> Any:
-        from ..loading import load
-
-        pipe = load(
-            self.model, device=self.device, backend=self.backend, batch_size=self.batch_size
-        )
+        # Loading takes a moment and needs no bar. Downloads keep theirs.
+        previous = set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
+        try:
+            pipe = load(
+                self.model, device=self.device, backend=self.backend, batch_size=self.batch_size
+            )
+        finally:
+            set_tqdm_hook(previous)
         # An option that the pipeline refuses must show before any output is touched.
         list(pipe.annotate([], **self.options))
         return pipe
