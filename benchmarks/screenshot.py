@@ -1,4 +1,4 @@
-"""Makes a picture of the most deeply nested sentences in a results file.
+"""Makes a picture of a few short sentences with nested events in a results file.
 
     python benchmarks/screenshot.py results.jsonl docs/events.png
 
@@ -17,12 +17,13 @@ from hf_bioevents.cli.main import run_for_user
 from hf_bioevents.formats.annotated import read_annotated
 from hf_bioevents.text.document import Document, inner_first
 from hf_bioevents.text.errors import InputError
+from hf_bioevents.view.lines import set_lines
 from hf_bioevents.view.page import draw
 from hf_bioevents.view.passages import find_passages
 
 
-def sentences(documents: Iterable[Document]) -> Iterator[tuple[tuple[int, int], Document]]:
-    """Each sentence with events as a document, ranked by depth of nesting and then by brevity."""
+def sentences(documents: Iterable[Document]) -> Iterator[tuple[tuple[int, ...], Document]]:
+    """Each sentence with events as a document, ranked highest if nested and on one line."""
     for document in documents:
         for passage in find_passages(document):
             start, end = passage.start, passage.end
@@ -36,7 +37,9 @@ def sentences(documents: Iterable[Document]) -> Iterator[tuple[tuple[int, int], 
                 entities = tuple(e for e in document.entities if start <= e.start < end)
                 # Blanks in place of the earlier text keep the offsets.
                 text = " " * start + document.text[start:end]
-                rank = min(3, max(depths.values())), start - end
+                depth, lines = max(depths.values()), len(set_lines(document.text, passage))
+                caused = any(arc.role == "Cause" for arc in passage.arcs)
+                rank = depth > 1, caused, -lines, min(3, depth), len(passage.arcs)
                 yield rank, Document(text, document.id, entities, events)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,9 +30,9 @@ DEFAULT_SIGNS = {
     normalize_name(type_): sign for sign, types in _DEFAULTS.items() for type_ in types.split()
 }
 _SPELLINGS = {
-    **dict.fromkeys(["positive", "+", "+1", "1", "1.0"], POSITIVE),
-    **dict.fromkeys(["negative", "-", "−", "–", "-1", "−1", "-1.0"], NEGATIVE),
-    **dict.fromkeys(["unknown", "?", "0", "0.0"], UNKNOWN),
+    **dict.fromkeys(["positive", "+"], POSITIVE),
+    **dict.fromkeys(["negative", "-"], NEGATIVE),
+    **dict.fromkeys(["unknown", "?"], UNKNOWN),
 }
 _TYPE_HEADERS = {"type", "eventtype", "event"}
 
@@ -48,15 +49,14 @@ def read_signs(path: str | Path) -> dict[str, int]:
                 raise InputError(f"{path}:{number}: two columns have the same job; remove one.")
             type_column, sign_column, width = types[0], names.index("sign"), len(cells)
             # A title may stand above the header, but no row of the table.
-            above = [row for row in rows[:index] if _SPELLINGS.keys() & map(str.lower, row[1])]
+            above = [row for row in rows[:index] if any(_sign(c) is not None for c in row[1])]
             rows = above + [row for row in rows[index:] if row[1] != cells]
             break
     signs: dict[str, int] = {}
     for number, cells in rows:
         cells = cells + [""] * (width - len(cells))
         type_, spelling = cells[type_column], cells[sign_column]
-        # Spreadsheets need an apostrophe before "+" and "-".
-        sign = _SPELLINGS.get(spelling.lower().removeprefix("'"))
+        sign = _sign(spelling)
         if not type_ or sign is None:
             raise InputError(
                 f"{path}:{number}: the event type is {type_!r:.40} and the sign {spelling!r:.40}; "
@@ -67,6 +67,16 @@ def read_signs(path: str | Path) -> dict[str, int]:
     if not signs:
         raise InputError(f'{path} has no signs; write rows such as "Regulation,positive".')
     return signs
+
+
+def _sign(spelling: str) -> int | None:
+    # Spreadsheets need an apostrophe before "+" and "-", and word processors lengthen the minus.
+    spelling = unicodedata.normalize("NFKC", spelling).lower().removeprefix("'")
+    spelling = spelling.replace("−", "-").replace("–", "-")
+    try:
+        return int(float(spelling)) if float(spelling) in SIGN_NAMES else None
+    except ValueError:
+        return _SPELLINGS.get(spelling)
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:

@@ -55,7 +55,10 @@ _REMOVAL = regex.compile(
     r"|\bKO\b|RNAi|interference"
 )
 _ABSENCE = regex.compile(r"(?i)deficien|null|lack|loss|absen|knock|negative|-/-")
-_AGAINST = r"(?:s[ih]RNA|antisense|RNAi|inhibitor|antagonist|blocker|(?:neutrali[sz]ing |blocking )?antibod)"
+_AGAINST = (
+    r"(?:s[ih]RNA|antisense|RNAi|inhibitor|antagonist|blocker"
+    r"|(?:neutrali[sz]ing |blocking )?antibod)"
+)
 _NAMES_AN_AGENT = regex.compile(rf"(?i){_AGAINST}|^anti-")
 _AGENT_AFTER = regex.compile(rf"(?i)\)?[ -](?:specific |small interfering )?{_AGAINST}")
 _AGENT_BEFORE = regex.compile(

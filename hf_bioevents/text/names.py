@@ -4,14 +4,10 @@ import unicodedata
 
 import regex
 
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξοπρστυφχψω",
-        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
-        "sigma tau upsilon phi chi psi omega".split(),
-        strict=True,
-    )
-)
+# Unicode's names for the letters, but for its "lamda".
+_GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεζηθικμνξοπρστυφχψω"
+} | {"λ": "lambda"}
 _SPELLED_OUT = str.maketrans(_GREEK)
 # A dash that ends a word is a minus, as in "CD34- cells", unless a Greek letter follows.
 _SEPARATORS = regex.compile(
