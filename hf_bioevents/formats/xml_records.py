@@ -7,6 +7,7 @@ record spoils no other, and downloads that were joined into one file can be read
 import re
 from collections.abc import Callable, Collection, Iterator
 from html.entities import html5
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -14,7 +15,7 @@ from ..text.document import Document
 from ..text.errors import InputError
 from .records import MAX_RECORD, NOT_UTF8, TOO_LARGE, Record, Source
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _NEXT_FILE_BEGINS = (etree.ErrorTypes.ERR_DOCUMENT_END, etree.ErrorTypes.ERR_RESERVED_XML_NAME)
 _UNFINISHED = "the XML is broken: this record does not end; look for a bare & or <."

@@ -13,6 +13,7 @@ from uuid import uuid4
 
 import torch
 from distributed import Client, KilledWorker, LocalCluster
+from distributed.client import ClosedClientError
 from distributed.comm import CommClosedError
 
 from ..text.errors import InputError
@@ -82,7 +83,7 @@ def on_cluster(
                 "Several workers died on the same shard, most likely for lack of memory; "
                 "give them more, or lower --batch-size, and run the command again."
             ) from None
-        except (CancelledError, CommClosedError):
+        except (CancelledError, ClosedClientError, CommClosedError):
             raise InputError(
                 "The Dask scheduler has gone; start it and run the command again."
             ) from None
