@@ -22,7 +22,11 @@ class Term(NamedTuple):
     @property
     def is_named(self) -> bool:
         """A bare number or sign names nothing."""
-        return all(n.identifier or any(map(str.isalpha, n.written)) for n in self.names)
+        if not self.names:
+            return bool(self.process)
+        return all(
+            n.written and (n.identifier or any(map(str.isalpha, n.written))) for n in self.names
+        )
 
 
 @dataclass(frozen=True, slots=True)

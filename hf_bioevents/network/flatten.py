@@ -136,7 +136,7 @@ def _process_end(event: Event, name: str) -> End:
 def _with_process(event: Event, theme: End, sign: int) -> End:
     """A cell's process is part of the node. A molecule's is the mechanism, and has a sign."""
     process = words.process_name(event)
-    if not theme.process and words.is_living(theme.entities[0].type):
+    if not theme.process and any(words.is_living(entity.type) for entity in theme.entities):
         return replace(theme, process=process)
     return replace(theme, sign=theme.sign * sign, mechanism=theme.mechanism or process)
 
