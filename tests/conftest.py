@@ -1,9 +1,12 @@
 import os
 import tarfile
+import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+
+_ASSETS = tempfile.TemporaryDirectory()
 
 # Before any Hugging Face import: no test calls home.
 os.environ.update(
@@ -11,6 +14,7 @@ os.environ.update(
     HF_HUB_DISABLE_XET="1",
     HF_HUB_DISABLE_TELEMETRY="1",
     HF_UPDATE_DOWNLOAD_COUNTS="0",
+    HF_ASSETS_CACHE=_ASSETS.name,
 )
 
 ROOT = Path(__file__).parent.parent
@@ -85,3 +89,26 @@ def tiny_model(tiny_encoder, tiny_corpus, tmp_path_factory):
     folder = tmp_path_factory.mktemp("run") / "model"
     train([*tiny.train_flags(tiny_corpus, tiny_encoder, folder, 9), "--save_strategy", "no"])
     return folder
+
+
+@pytest.fixture(scope="session")
+def extract(tiny_model):
+    import hf_bioevents
+
+    return hf_bioevents.load(tiny_model, device="cpu")
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    import hf_bioevents
+
+    return hf_bioevents.load(device="cpu")
+
+
+@pytest.fixture(scope="session")
+def mlee(data_folder):
+    """Lists of documents, by split."""
+    from hf_bioevents import from_dict, load_corpus
+
+    corpus = load_corpus("mlee", data_folder / "corpora/MLEE-1.0.2-rev1.tar.gz")
+    return {split: [from_dict(row) for row in rows] for split, rows in corpus.items()}

@@ -1,21 +1,38 @@
-"""The ways to run a model's encoder."""
+"""The ways to run a model's encoder: torch, or ONNX Runtime with int8 weights."""
 
 import hashlib
+import warnings
 from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
+from huggingface_hub import constants
 from torch import Tensor, nn
 
 from ..text.errors import InputError
+from .onnx_export import GRAPH_VERSION, export_int8, open_session
 
 # From embedded pieces [B, P, D] and their mask [B, P] to the pieces' vectors.
 EncoderRun = Callable[[Tensor, Tensor], Tensor]
 
 
 def choose_backend(name: str, model: Any) -> tuple[str, EncoderRun]:
+    """The backend's own name, and its function. "auto" is ONNX on a CPU, and torch elsewhere."""
     if name not in ("auto", "torch", "onnx"):
         raise InputError(f"There is no backend {name!r}; use torch, onnx or auto.")
+    on_cpu = model.device.type == "cpu"
+    if name == "onnx" and not on_cpu:
+        raise InputError("The onnx backend runs on the CPU; choose that device, or torch.")
+    if name != "torch" and on_cpu:
+        try:
+            return "onnx", _onnx_run(model.encoder)
+        except ImportError as error:
+            raise InputError(f"{error}; run `pip install onnx onnxruntime`.") from error
+        except Exception as error:  # Exporter and runtime fail in many ways on an unusual encoder.
+            reason = str(error).partition("\n")[0]
+            raise InputError(f"ONNX cannot run this encoder ({reason}); use torch.") from error
 
     def run(embedded: Tensor, mask: Tensor) -> Tensor:
         with torch.autocast("cuda", torch.float16, enabled=embedded.is_cuda):
@@ -30,3 +47,46 @@ def weights_digest(module: nn.Module) -> str:
         digest.update(name.encode())
         digest.update(tensor.cpu().contiguous().flatten().view(torch.uint8).numpy().data)
     return digest.hexdigest()
+
+
+def _onnx_run(encoder: Any) -> EncoderRun:
+    session = open_session(_cached_graph(encoder), torch.get_num_threads())
+
+    def run(embedded: Tensor, mask: Tensor) -> Tensor:
+        """Rows run in groups of one length.
+
+        Padding changes the last bits of a sum, and rounding to int8 would magnify that.
+        """
+        inputs, lengths = embedded.float().numpy(), mask.sum(1).numpy()
+        vectors = torch.zeros(*mask.shape, encoder.config.hidden_size)
+        for length in set(lengths.tolist()):
+            rows = lengths == length
+            vectors.numpy()[rows, :length] = session.run(None, {"embedded": inputs[rows, :length]})[
+                0
+            ]
+        return vectors.to(embedded.dtype)
+
+    return run
+
+
+def _cached_graph(encoder: Any) -> bytes:
+    """A file is named for the encoder and for its own content, so no wrong one is ever used."""
+    described = f"{GRAPH_VERSION} {weights_digest(encoder)} {encoder.config.to_json_string()}"
+    key = hashlib.sha256(described.encode()).hexdigest()[:32]
+    folder = Path(constants.HF_ASSETS_CACHE) / "hf_bioevents" / "onnx"
+
+    def path_for(graph: bytes) -> Path:
+        return folder / f"{key}-{hashlib.sha256(graph).hexdigest()[:32]}.onnx"
+
+    for path in folder.glob(f"{key}-*.onnx"):
+        if path_for(graph := path.read_bytes()) == path:
+            return graph
+    graph = export_int8(encoder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder) as scratch:
+            (written := Path(scratch) / "graph").write_bytes(graph)
+            written.replace(path_for(graph))
+    except OSError as error:
+        warnings.warn(f"The ONNX graph is not cached ({error}); set HF_HOME.", stacklevel=1)
+    return graph

@@ -115,6 +115,8 @@ def _get(row: Row, key: str, kind: type[T], default: Any = _REQUIRED) -> T:
         if default is _REQUIRED:
             raise InputError(f'"{key}" is missing; add it.')
         return default
+    if kind is int and isinstance(value, float) and value.is_integer():
+        value = int(value)  # pandas writes 3 as 3.0
     accepted, name = _KINDS[kind]
     if not isinstance(value, accepted) or (isinstance(value, bool) and kind is not bool):
         raise InputError(f'"{key}" must be {name}, not {value!r:.40}.')

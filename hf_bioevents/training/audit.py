@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import track
 
 from ..corpora.loading import load_corpus
-from ..formats.standoff import check_folder
+from ..formats.annotated import check_annotated
 from ..loading import load
 from ..scoring.events import score_events
 from ..text.dict_form import from_dict
@@ -19,12 +19,13 @@ from .report import describe_tally
 
 
 def find_faults(corpus: str) -> Iterator[InputError]:
-    """Every fault of the standoff files in a folder and below it."""
-    folder = Path(corpus)
-    if folder.is_dir():
-        found = {path.parent for path in folder.rglob("*") if path.suffix in (".ann", ".a1", ".a2")}
-        for subfolder in sorted(found):
-            yield from check_folder(subfolder)
+    """Every fault of a JSONL file, or of the standoff files in a folder and below it."""
+    path = Path(corpus)
+    places = {found.parent for found in path.rglob("*") if found.suffix in (".ann", ".a1", ".a2")}
+    if path.is_file() and ".jsonl" in path.suffixes:
+        places = {path}
+    for place in sorted(places):
+        yield from check_annotated(place)
 
 
 def describe_corpus(corpus: str, model: str | None = None) -> Iterator[str]:

@@ -64,8 +64,8 @@ def gather(recipe: Recipe, say: Callable[[str], None]) -> TrainingData:
         seen |= _all_identities(fresh)
         corpora[name] = fresh
         say(
-            f"{name}: training on {len(fresh)} documents; dropped {len(documents) - len(safe)} that "
-            f"are in a held-out split and {len(safe) - len(fresh)} that an earlier corpus has."
+            f"{name}: training on {len(fresh)} documents; dropped {len(documents) - len(safe)} "
+            f"that are in a held-out split and {len(safe) - len(fresh)} that an earlier corpus has."
         )
         if not fresh:
             raise InputError(f"{name} has no documents left to train on; add some or leave it out.")

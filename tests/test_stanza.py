@@ -1,0 +1,73 @@
+"""The real `stanza.Pipeline`, with models trained here on a few sentences."""
+
+import random
+import sys
+
+import pytest
+import tiny
+
+import hf_bioevents
+from hf_bioevents import InputError
+from hf_bioevents.text.segmentation import split_words
+from hf_bioevents.text.syntax import UNIVERSAL_TAGS, Parser
+from hf_bioevents.training.run import train
+
+TREE = [
+    ("{}", "PROPN", 2, "nsubj"),
+    ("inhibits", "VERB", 0, "root"),
+    ("{}-induced", "ADJ", 4, "amod"),
+    ("expression", "NOUN", 2, "obj"),
+    ("of", "ADP", 6, "case"),
+    ("{}", "PROPN", 4, "nmod"),
+    (".", "PUNCT", 2, "punct"),
+]
+
+
+@pytest.fixture(scope="module")
+def resources(tmp_path_factory):
+    pytest.importorskip("stanza")
+    from benchmarks import train_parser
+
+    folder, rng, rows = tmp_path_factory.mktemp("stanza"), random.Random(0), []
+    for _ in range(20):
+        for number, (form, tag, head, relation) in enumerate(TREE, 1):
+            word, gap = form.format(rng.choice(tiny.PROTEINS)), "SpaceAfter=No" * (number == 6)
+            columns = [number, word, word, tag, tag, "_", head, relation, "_", gap or "_"]
+            rows.append("\t".join(map(str, columns)))
+        rows.append("")
+    treebank = folder / "tiny.conllu"
+    treebank.write_text("\n".join(rows) + "\n")
+    for processor in train_parser.STEPS:
+        train_parser.train(processor, treebank, treebank, folder, steps=60, width=48)
+    return folder
+
+
+def test_tags_and_trees_are_laid_over_our_words(resources, monkeypatch):
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(resources))
+    text = "Before.\n\n" + tiny.NESTED.replace(" of", "\nof")
+    (parse,) = Parser("en", "local").parse(text, [split_words(text, 9)])
+    tags = "PROPN VERB ADJ ADJ ADJ NOUN ADP PROPN PUNCT"
+    assert " ".join(UNIVERSAL_TAGS[tag] for tag in parse.tags) == tags
+    assert parse.heads == [1, -1, 4, 4, 5, 1, 7, 5, 1]
+
+
+def test_the_papers_recipe_trains_and_then_needs_stanza(
+    resources, tiny_corpus, tiny_encoder, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(resources))
+    flags = tiny.train_flags(tiny_corpus, tiny_encoder, tmp_path / "out", 1, stanza_package="local")
+    train(["cpje-mlee-paper", *flags])
+    processor = hf_bioevents.load(tmp_path / "out").processor
+    batch = processor.collate(processor.encode(hf_bioevents.Document(tiny.NESTED)))
+    assert batch["heads"].tolist() == [[1, -1, 4, 4, 5, 1, 7, 5, 1]]
+    assert str(resources) not in (tmp_path / "out/config.json").read_text()
+
+    monkeypatch.setenv("STANZA_RESOURCES_DIR", str(tmp_path))
+    with pytest.raises(InputError, match=r"stanza.download\('en', package='local'\)"):
+        hf_bioevents.load(tmp_path / "out")(tiny.NESTED)
+
+
+def test_without_stanza_the_message_says_how_to_install_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "stanza", None)
+    with pytest.raises(InputError, match="pip install stanza"):
+        Parser("en", "genia")
