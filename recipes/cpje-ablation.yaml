@@ -1,0 +1,26 @@
+# The paper's layers on a small encoder, in a short run. docs/results.md has its ablations.
+# It needs Stanza's models: see docs/cpje.md.
+model_type: cpje
+encoder: sentence-transformers/all-MiniLM-L6-v2
+dataset: mlee
+
+config:
+  use_pos_tags: true
+  use_gcn: true
+  use_attention: true
+  fusion: lstm
+  stanza_package: craft
+
+# Dropout inside attention would rule out the CPU's fused attention kernel.
+encoder_config:
+  attention_probs_dropout_prob: 0.0
+
+eval_strategy: "no"
+num_train_epochs: 5
+per_device_train_batch_size: 8
+learning_rate: 3.0e-4
+head_learning_rate: 1.5e-3
+layer_decay: 0.9
+warmup_steps: 0.06
+weight_decay: 0.01
+freeze_embeddings: true

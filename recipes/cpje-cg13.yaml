@@ -1,0 +1,17 @@
+# CPJE on CG13, on a CPU.
+model_type: cpje
+encoder: sentence-transformers/all-MiniLM-L6-v2
+dataset: cg13
+
+# Dropout inside attention would rule out the CPU's fused attention kernel.
+encoder_config:
+  attention_probs_dropout_prob: 0.0
+
+num_train_epochs: 7
+per_device_train_batch_size: 8
+learning_rate: 3.0e-4
+head_learning_rate: 1.5e-3
+layer_decay: 0.9
+warmup_steps: 0.06
+weight_decay: 0.01
+freeze_embeddings: true

@@ -1,0 +1,18 @@
+# CPJE on GE11, on a CPU, scored as the shared task's task 1.
+model_type: cpje
+encoder: sentence-transformers/all-MiniLM-L6-v2
+dataset: ge11
+core_roles: true
+
+# Dropout inside attention would rule out the CPU's fused attention kernel.
+encoder_config:
+  attention_probs_dropout_prob: 0.0
+
+num_train_epochs: 3
+per_device_train_batch_size: 16
+learning_rate: 3.0e-4
+head_learning_rate: 1.5e-3
+layer_decay: 0.9
+warmup_steps: 0.06
+weight_decay: 0.01
+freeze_embeddings: true
