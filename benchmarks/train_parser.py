@@ -36,8 +36,19 @@ def write_token_labels(treebank: Path) -> tuple[Path, Path]:
     return paths
 
 
-def train(processor: str, data: Path, held_out: Path, output: Path, steps: int, width: int) -> None:
-    """Train one of Stanza's processors, and list the package in `output`'s resources.json."""
+def train(
+    processor: str,
+    data: Path,
+    held_out: Path,
+    output: Path,
+    steps: int,
+    width: int,
+    flags: str = "",
+) -> None:
+    """Train one of Stanza's processors, and list the package in `output`'s resources.json.
+
+    `flags` are further options for Stanza's tagger or parser.
+    """
     common = ["--lang", "en", "--shorthand", f"en_{PACKAGE}", "--cpu"]
     common += ["--save_dir", str(output / "en" / processor), "--save_name", f"{PACKAGE}.pt"]
     every = str(max(1, steps // 5))
@@ -54,7 +65,7 @@ def train(processor: str, data: Path, held_out: Path, output: Path, steps: int, 
         common += ["--train_file", str(data), "--eval_file", str(held_out), "--no_pretrain"]
         common += f"""--hidden_dim {width} --deep_biaff_hidden_dim {width // 2} --num_layers 2
             --word_emb_dim {width // 2} --word_cutoff 2 --dropout 0.2 --word_dropout 0.1
-            --max_steps {steps} --eval_interval {every}""".split()
+            --max_steps {steps} --eval_interval {every} {flags}""".split()
         if processor == "pos":
             sizes = f"--batch_size 32 --char_hidden_dim {width // 3} --char_emb_dim 24"
             tagger.main([*common, *sizes.split(), "--composite_deep_biaff_hidden_dim", "16"])

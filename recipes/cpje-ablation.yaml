@@ -1,4 +1,4 @@
-# The paper's layers on a small encoder, in a short run. docs/results.md has its ablations.
+# cpje-mlee with tags and trees, in a short run. docs/results.md has its ablations.
 # It needs Stanza's models: see docs/cpje.md.
 model_type: cpje
 encoder: sentence-transformers/all-MiniLM-L6-v2
@@ -7,8 +7,6 @@ dataset: mlee
 config:
   use_pos_tags: true
   use_gcn: true
-  use_attention: true
-  fusion: lstm
   stanza_package: craft
 
 # Dropout inside attention would rule out the CPU's fused attention kernel.

@@ -60,6 +60,13 @@ CASES = [
     ("[A] {blocks} [B] {binding} to [C]",
      ["Binding binding Theme:B Theme2:C", "- blocks Cause:A Theme:E1"], ["A - B", "A - C"]),
     ("[A] {raised} [MMP-2] and [-9]", ["+ raised Cause:A Theme:-9"], ["A + MMP-9"]),
+    ("[A] {alters} [vascular|Tissue] physiology",
+     ["? alters Cause:A Theme:vascular"], ["A ? vascular physiology"]),
+    ("[A] {causes} [membrane|Cell] {ruffling}",
+     ["Localization ruffling Theme:membrane", "+ causes Cause:A Theme:E1"],
+     ["A + membrane ruffling"]),
+    ("[A] {dysregulates} [B]", ["- dysregulates Cause:A Theme:B"], ["A ? B"]),
+    ("[B] is {independent} of [A]", ["? independent Cause:A Theme:B"], ["A ? B against"]),
     ("[IL-2] {induces} [il2]", ["+ induces Cause:IL-2 Theme:il2"], []),
 ]
 # fmt: on

@@ -37,8 +37,13 @@ def resources(tmp_path_factory):
         rows.append("")
     treebank = folder / "tiny.conllu"
     treebank.write_text("\n".join(rows) + "\n")
-    for processor in train_parser.STEPS:
-        train_parser.train(processor, treebank, treebank, folder, steps=60, width=48)
+    quick = "--dropout 0 --word_dropout 0 --num_layers 1"
+    for processor, steps, flags in [
+        ("tokenize", 30, ""),
+        ("pos", 60, f"{quick} --lr 0.03 --no_char"),
+        ("depparse", 100, quick),
+    ]:
+        train_parser.train(processor, treebank, treebank, folder, steps, 48, flags)
     return folder
 
 

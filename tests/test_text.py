@@ -123,3 +123,11 @@ def test_a_bad_row_names_its_fault(row, cause):
 
 def test_offsets_may_be_whole_floats():
     assert from_dict({"text": "VEGF", "entities": [entity(end=4.0)]}).entities[0].end == 4
+
+
+def test_a_callers_padding_does_not_reach_the_windows(tiny_encoder):
+    tokenizer = AutoTokenizer.from_pretrained(tiny_encoder)
+    cutter = WindowCutter(tokenizer, max_words=12, max_pieces=30)
+    expected = tokenizer("VEGF binds")["input_ids"]
+    tokenizer("TNF", padding="max_length", max_length=9)
+    assert cutter.cut("VEGF binds")[0].input_ids == expected

@@ -1,6 +1,7 @@
 """An output layer for training on several corpora at once."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -20,7 +21,7 @@ class CorpusOutput(nn.Module):
         super().__init__()
         self.shared = nn.Linear(input_size, len(uses[0]))
         own = [nn.Linear(input_size, len(row)) for row in uses] if len(uses) > 1 else []
-        self.own = nn.ModuleList(own)
+        self.own: Any = nn.ModuleList(own)
         self.uses = nn.Buffer(torch.tensor(uses, dtype=torch.bool))
 
     def forward(self, inputs: Tensor, corpus: Tensor | None = None) -> Tensor:

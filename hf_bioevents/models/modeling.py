@@ -58,7 +58,7 @@ class DocumentModel(PreTrainedModel):
             self._processor = self.processor_class.from_pretrained(self.name_or_path, self.config)
         return self._processor
 
-    def get_input_embeddings(self) -> nn.Module:
+    def get_input_embeddings(self) -> nn.Embedding:
         return self.encoder.get_input_embeddings()
 
     def embed(self, batch: Mapping[str, Tensor]) -> Tensor:

@@ -69,12 +69,13 @@ class Flattener:
             if any(argument.base_role == "Cause" for argument in event.arguments):
                 pairs = list(product(_fillers(event, "Cause", causes), targets[event.id]))
                 self.unnamed += not pairs
-                yield from (Statement(event, regulator, target) for regulator, target in pairs)
+                for pair in pairs:
+                    yield Statement(event, *(_completed(end, document.text) for end in pair))
 
     def _ends(self, event: Event, below: dict[str, list[End]], is_cause: bool) -> list[End]:
         kind = words.type_key(event.type)
-        sign = self.signs.get(kind, UNKNOWN)
-        negated = event.negated
+        sign = UNKNOWN if words.has_no_direction(event) else self.signs.get(kind, UNKNOWN)
+        negated = event.negated or words.is_denial(event)
         if words.is_survival(event):
             sign, negated = -sign, False
         has_theme = any(argument.base_role == "Theme" for argument in event.arguments)
@@ -110,6 +111,10 @@ def _fillers(event: Event, role: str, below: dict[str, list[End]]) -> list[End]:
 def _entity_end(entity: Entity, text: str) -> End:
     process = words.property_after(entity, text)
     return End((entity,), process, entity.start, entity.end, entity.start, entity.end)
+
+
+def _completed(end: End, text: str) -> End:
+    return end if end.process else replace(end, process=words.noun_after(end.entities[0], text))
 
 
 def _inhibited(document: Document) -> list[Entity]:

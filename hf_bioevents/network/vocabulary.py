@@ -39,7 +39,7 @@ _PROCESSES = {
         "regenerat|repair": "regeneration",
         "matur": "maturation",
     },
-    "binding": {"adhe|attach": "adhesion", "aggregat": "aggregation"},
+    "binding": {"adhe|attach": "adhesion", "aggregat": "aggregation", "interact": "interaction"},
     "death": {"apopto": "apoptosis", "necro": "necrosis", "dysfunction": "dysfunction"},
     "blood vessel development": {"": "vascularization"},
     "growth": {"prolifer": "proliferation"},
@@ -49,6 +49,13 @@ _PROPERTY = regex.compile(
     r" (density|permeability|function|count|number|volume|size|area|weight|mass|burden|length"
     r"|diameter|thickness|integrity|morphology|stability|maturity|perfusion|flow|tone)s?\b"
 )
+# Where no pattern fits, a noun such as "ruffling" says more than these types' names do.
+_VAGUE_PROCESSES = {"localization", "development", "remodeling"}
+_PROCESS_NOUN = regex.compile(r"(?:[\w-]+ )?\w{3,}(?:[st]ion|ment|sis|ling|king|hing)")
+_ADJECTIVE = regex.compile(r"(?i)\w+(?:ular|lial|atic|nal|ous)")
+_NOUN_AFTER = regex.compile(r" (\p{Ll}{4,})\b")
+_NO_DIRECTION = regex.compile(r"(?i)(?:dys|de|mis)-?regulat|aberran|abnormal|perturb|\balter")
+_INDEPENDENT = regex.compile(r"(?i)independen|unaffected|unchanged|unaltered|regardless")
 _SURVIVAL = regex.compile(r"(?i)surviv|viab")
 _REMOVAL = regex.compile(
     r"(?i)knock|silenc|deplet|remov|delet|ablat|resect|excis|ectom|withdraw|depriv|neutraliz"
@@ -92,16 +99,34 @@ def process_name(event: Event) -> str:
     if is_survival(event):
         return "survival"
     name = type_name(event).removeprefix("cell ").removeprefix("gene ").removeprefix("protein ")
+    trigger = " ".join(event.trigger.text.lower().split())
     for pattern, process in _PROCESSES.get(name, {}).items():
-        if regex.search(pattern, event.trigger.text.lower()):
+        if regex.search(pattern, trigger):
             return process
-    return name
+    return trigger if name in _VAGUE_PROCESSES and _PROCESS_NOUN.fullmatch(trigger) else name
 
 
 def property_after(entity: Entity, text: str) -> str:
     """What is measured of a cell or tissue, as in "vascular permeability", which is no event."""
     found = _PROPERTY.match(text, entity.end) if is_living(entity.type) else None
     return found[1] if found else ""
+
+
+def noun_after(entity: Entity, text: str) -> str:
+    """An adjective is no node by itself, so "vascular" takes the next word: "vascular physiology"."""
+    is_adjective = is_living(entity.type) and _ADJECTIVE.fullmatch(entity.text)
+    found = _NOUN_AFTER.match(text, entity.end) if is_adjective else None
+    return found[1] if found else ""
+
+
+def has_no_direction(event: Event) -> bool:
+    """Whether a regulation says only that something is amiss, as "dysregulation" does."""
+    return is_regulation(event) and bool(_NO_DIRECTION.search(event.trigger.text))
+
+
+def is_denial(event: Event) -> bool:
+    """Whether a regulation's own trigger denies it, as "independent" does."""
+    return is_regulation(event) and bool(_INDEPENDENT.search(event.trigger.text))
 
 
 def is_survival(event: Event) -> bool:

@@ -2,7 +2,8 @@
 
 import hashlib
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -41,6 +42,18 @@ def choose_backend(name: str, model: Any) -> tuple[str, EncoderRun]:
     return "torch", run
 
 
+def map_over_cores(job: Callable[[Any], Any], batches: Sequence[Any]) -> list[Any]:
+    """Give each of torch's threads whole batches, which beats sharing out many small operations."""
+    threads = torch.get_num_threads()
+    if min(threads, len(batches)) < 2:
+        return list(map(job, batches))
+    try:
+        with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            return list(pool.map(job, batches))
+    finally:
+        torch.set_num_threads(threads)
+
+
 def weights_digest(module: nn.Module) -> str:
     digest = hashlib.sha256()
     for name, tensor in module.state_dict().items():
@@ -50,7 +63,7 @@ def weights_digest(module: nn.Module) -> str:
 
 
 def _onnx_run(encoder: Any) -> EncoderRun:
-    session = open_session(_cached_graph(encoder), torch.get_num_threads())
+    session = open_session(_cached_graph(encoder))
 
     def run(embedded: Tensor, mask: Tensor) -> Tensor:
         """Rows run in groups of one length.

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +14,19 @@ from transformers import Pipeline
 from ..text.dict_form import from_dict, to_dict
 from ..text.document import Document
 from ..text.errors import InputError
-from .backends import choose_backend, weights_digest
+from .backends import choose_backend, map_over_cores, weights_digest
 
 # Documents are read ahead until they hold this many word pieces, then sorted into batches.
 _POOL_PIECES = 60_000
 _POOL_DOCUMENTS = 4_096
-_BATCH_PIECES = {"cpu": 1_536}
+_CPU_BATCH_PIECES = 1_024
 _ACCELERATOR_BATCH_PIECES = 12_288
 
 
 class DocumentPipeline(Pipeline):
     """`batch_size` counts sentences. Without it, a batch is as many as suit the device."""
 
+    tokenizer: Any
     _load_tokenizer = None
     _load_processor = False
     _load_image_processor = False
@@ -110,18 +112,20 @@ class DocumentPipeline(Pipeline):
         yield pool
 
     def _predict(self, examples: Sequence[Any], batch_size: int | None) -> list[Any]:
-        budget = _BATCH_PIECES.get(self.device.type, _ACCELERATOR_BATCH_PIECES)
+        budget = _CPU_BATCH_PIECES if self.device.type == "cpu" else _ACCELERATOR_BATCH_PIECES
         order = sorted(range(len(examples)), key=lambda index: -len(examples[index]))
-        predictions: list[Any] = [None] * len(examples)
-        start = 0
+        batches, start = [], 0
         while start < len(order):
             size = batch_size or max(1, budget // len(examples[order[start]]))
-            chosen = order[start : start + size]
-            output = self._forward(self.processor.collate([examples[index] for index in chosen]))
-            for index, one in zip(chosen, self.processor.unbatch(output, len(chosen)), strict=True):
-                predictions[index] = one
+            batches.append([examples[index] for index in order[start : start + size]])
             start += size
-        return predictions
+
+        def run(batch: Sequence[Any]) -> list[Any]:
+            return self.processor.unbatch(self._forward(self.processor.collate(batch)), len(batch))
+
+        outputs = map_over_cores(run, batches) if self.backend == "onnx" else map(run, batches)
+        found = dict(zip(order, chain.from_iterable(outputs), strict=True))
+        return [found[index] for index in range(len(examples))]
 
     def _forward(self, batch: Mapping[str, Tensor]) -> Any:
         with torch.inference_mode():

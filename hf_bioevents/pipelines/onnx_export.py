@@ -67,13 +67,12 @@ def _typical_sizes(onnx: Any, model: Any, names: list[str], sample: Any) -> dict
     }
 
 
-def open_session(graph: bytes, threads: int = 1) -> Any:
+def open_session(graph: bytes) -> Any:
+    """A session that runs on its caller's thread, and that several threads may share."""
     runtime = import_module("onnxruntime")
     options = runtime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    # Spinning threads would take the cores from torch, which runs the heads in between.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
     return runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 

@@ -47,11 +47,11 @@ def to_dict(document: Document) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, tuple):
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    if isinstance(value, (tuple, list)):
         return [_plain(item) for item in value]
-    if hasattr(value, "__dataclass_fields__"):
-        return {name: _plain(getattr(value, name)) for name in value.__slots__}
-    return value
+    return {name: _plain(getattr(value, name)) for name in value.__slots__}
 
 
 def from_dict(row: Row) -> Document:

@@ -1,9 +1,10 @@
 """Cuts a document into windows of words that an encoder can read: sentences, where they fit."""
 
+import copy
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate, chain, pairwise
 from typing import Any
 
@@ -35,9 +36,19 @@ def word_shape(word: str) -> int:
     return 3 if word.islower() else 4 if word.isupper() else 5 if word.istitle() else 6
 
 
+def _plain_encoder(tokenizer: Any) -> Callable[[str], list[int]]:
+    if not tokenizer.is_fast:
+        return partial(tokenizer.encode, add_special_tokens=False)
+    # A copy, because the backend keeps the padding and truncation of whoever called it last.
+    backend = copy.deepcopy(tokenizer.backend_tokenizer)
+    backend.no_padding()
+    backend.no_truncation()
+    return lambda text: backend.encode(text, add_special_tokens=False).ids
+
+
 class WindowCutter:
     def __init__(self, tokenizer: Any, max_words: int, max_pieces: int) -> None:
-        self._tokenizer = tokenizer
+        self._encode, self._unknown = _plain_encoder(tokenizer), tokenizer.unk_token_id or 0
         sample = tokenizer("a", return_special_tokens_mask=True)
         special = sample["special_tokens_mask"]
         self._prefix = sample["input_ids"][: special.index(0)]
@@ -48,8 +59,7 @@ class WindowCutter:
 
     def _spell_uncached(self, word: str) -> tuple[list[int], int]:
         # The leading space marks a word's start for byte-pair tokenizers.
-        encoding = self._tokenizer.backend_tokenizer.encode(f" {word}", add_special_tokens=False)
-        pieces = encoding.ids or [self._tokenizer.unk_token_id or 0]
+        pieces = self._encode(f" {word}") or [self._unknown]
         if len(pieces) > MAX_WORD_PIECES:
             pieces = pieces[: MAX_WORD_PIECES // 2] + pieces[-MAX_WORD_PIECES // 2 :]
         return pieces, word_shape(word)

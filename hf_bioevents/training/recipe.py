@@ -72,7 +72,7 @@ class _Parser(HfArgumentParser):
 
 def parse_settings(pairs: Sequence[str]) -> dict[str, Any]:
     """`["use_gcn=true"]` becomes `{"use_gcn": True}`."""
-    settings = {}
+    settings: dict[str, Any] = {}
     for pair in pairs:
         key, equals, value = pair.partition("=")
         if not equals:

@@ -40,9 +40,10 @@ class EntityTagger(nn.Module):
 
         first, last, inner = self.project(words).chunk(3, dim=-1)
         sums = running_sums(inner)
-        sizes = torch.arange(1, most + 1, device=words.device)[:, None]
-        means = ((ahead(sums[:, 1:]) - sums[:, :-1, None]) / sizes).to(first.dtype)
-        hidden = means + first[:, :, None] + ahead(last) + self.width.weight
+        sizes = torch.arange(1.0, most + 1, device=words.device)[:, None]
+        # In place, since these are the largest tensors of the heads.
+        hidden = (ahead(sums[:, 1:]) - sums[:, :-1, None]).div_(sizes).to(first.dtype)
+        hidden = hidden.add_(first[:, :, None]).add_(ahead(last)).add_(self.width.weight)
         return self.output(nn.functional.gelu(hidden), corpus), ahead(mask[..., None])[..., 0]
 
 

@@ -20,7 +20,8 @@ def learn_schema(corpora: Mapping[str, Sequence[Document]]) -> dict[str, Any]:
 
 def _learn(documents: Iterable[Document]) -> dict[str, Any]:
     entity_types, given_types, trigger_labels = set(), set(), set()
-    role_sets, fillers = defaultdict(set), defaultdict(set)
+    role_sets: dict[str, set[tuple[str, ...]]] = defaultdict(set)
+    fillers: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for document in documents:
         entity_types |= {entity.type for entity in document.entities}
         given_types |= {entity.type for entity in document.entities if entity.given}
