@@ -15,6 +15,8 @@ KNOWLEDGE = KnowledgeBase(
     (Triple("X:1", "is_a", "X:2"),),
     (SemanticType("Thing", "Anything."),),
     (Triple("Gene", "is_a", "Thing"),),
+    licensed=True,
+    sources=("UMLS Metathesaurus",),
 )
 
 
