@@ -1,6 +1,6 @@
 """Annotations without their ids: those that are strictly equal get the same number."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,7 +42,8 @@ class Numbering:
         self.shapes: dict[int, Shape] = {}
         self._core = core
         self._numbers: dict[Hashable, int] = {}
-        self._equivalents = _merge_equivalences(gold)
+        mentions = {entity.id: mention(entity.type, entity) for entity in gold.entities}
+        self._equivalents = merge_equivalences(gold, mentions)
 
     def number_events(self, document: Document) -> dict[str, int]:
         """The number of each event by its id. An event's number is above its arguments'."""
@@ -80,9 +81,10 @@ def _index(argument: Argument) -> str:
     return argument.role.removeprefix(argument.base_role) or "1"
 
 
-def _merge_equivalences(gold: Document) -> dict[Mention, frozenset[Mention]]:
-    """Sets that overlap become one."""
-    mentions = {entity.id: mention(entity.type, entity) for entity in gold.entities}
+def merge_equivalences(
+    gold: Document, mentions: Mapping[str, Mention]
+) -> dict[Mention, frozenset[Mention]]:
+    """The `Equiv` set of each of `mentions` that has one. Sets that overlap become one."""
     sets: dict[Mention, frozenset[Mention]] = {}
     for equivalence in gold.equivalences:
         if equivalence.type == "Equiv":
