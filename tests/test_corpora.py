@@ -2,13 +2,11 @@ import json
 import shutil
 import subprocess
 import sys
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import datasets
 import pytest
 from fake_hub import FakeHub
+from loopback import serve
 
 from hf_bioevents.corpora.catalogue import builder_class
 from hf_bioevents.corpora.loading import corpus_credit, load_corpus
@@ -59,18 +57,8 @@ def raw(tmp_path):
 
 @pytest.fixture
 def served(tmp_path, monkeypatch):
-    """The address of tmp_path on a loopback server."""
-    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", False)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-
-    class Quiet(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            """The tests read standard error."""
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=tmp_path)) as server:
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with serve(tmp_path, monkeypatch) as address:
+        yield address
 
 
 SMALL = {"train": ["a"], "validation": ["b"], "test": ["c"]}

@@ -46,6 +46,8 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
     urls: ClassVar[tuple[str, ...]] = ()
     # Documents in each published split, to notice a source that is incomplete or another corpus.
     sizes: ClassVar[Mapping[str, int]] = {}
+    # With folds, `read_splits` gives fold 0, and ids come from `folds.fold_id`.
+    folds: ClassVar[int] = 0
 
     BUILDER_CONFIG_CLASS = CorpusConfig
     BUILDER_CONFIGS: ClassVar[list[CorpusConfig]] = [

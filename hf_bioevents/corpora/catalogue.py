@@ -11,18 +11,42 @@ from datasets import Dataset, DatasetDict
 from ..resources import shipped_folder
 from ..text.errors import InputError
 from .builder import CorpusBuilder
+from .folds import take_fold
 
 
 def builder_names() -> list[str]:
     return sorted(path.stem for path in shipped_folder("dataset_scripts").glob("[!_.]*.py"))
 
 
+def fold_of(name: str) -> tuple[str, int] | None:
+    """The corpus and the fold that a name such as `ade-3` stands for."""
+    corpus, _, fold = name.rpartition("-")
+    if corpus in builder_names() and fold in map(str, range(builder_class(corpus).folds)):
+        return corpus, int(fold)
+    return None
+
+
+def is_corpus_name(name: object) -> bool:
+    return isinstance(name, str) and (name in builder_names() or fold_of(name) is not None)
+
+
+def corpus_choices() -> str:
+    """Every name, for a message."""
+    folds = {name: builder_class(name).folds for name in builder_names()}
+    return ", ".join(
+        f"{name} ({name}-0 to {name}-{count - 1})" if count else name
+        for name, count in folds.items()
+    )
+
+
 @cache
 def builder_class(name: str) -> type[CorpusBuilder]:
-    """The builder that `dataset_scripts/NAME.py` defines."""
+    """The builder that `dataset_scripts/NAME.py` defines, also for the name of one of its folds."""
+    if fold := fold_of(name):
+        return builder_class(fold[0])
     if name not in builder_names():
         raise InputError(
-            f"there is no corpus called {name}; choose one of {', '.join(builder_names())}. "
+            f"there is no corpus called {name}; choose one of {corpus_choices()}. "
             "Your own folder goes in as: standoff --source FOLDER"
         )
     script = shipped_folder("dataset_scripts") / f"{name}.py"
@@ -45,6 +69,8 @@ def build_corpus(
     name: str, source: str | Path | None = None, config: str = "default"
 ) -> DatasetDict:
     """Build in a fresh cache, because `datasets` does not notice when raw files change."""
+    if fold := fold_of(name):
+        return take_fold(build_corpus(fold[0], source, config), fold[1])
     with TemporaryDirectory() as cache_dir:
         builder = builder_class(name)(
             cache_dir=cache_dir, config_name=config, source=str(source) if source else None

@@ -18,7 +18,7 @@ from .card import render_card
 from .catalogue import builder_class
 
 # The card's template ends with this mark.
-_MARK = re.compile(r"<!-- Built by: bioevents data (\w+) -->")
+_MARK = re.compile(r"<!-- Built by: bioevents data ([\w-]+) -->")
 
 
 def built_name(folder: Path) -> str | None:

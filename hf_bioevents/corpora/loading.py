@@ -12,8 +12,9 @@ from ..formats.features import FEATURES
 from ..text.dict_form import from_dict, to_dict
 from ..text.document import Document
 from ..text.errors import InputError
-from .catalogue import build_corpus, builder_class, builder_names
+from .catalogue import build_corpus, builder_class, corpus_choices, fold_of, is_corpus_name
 from .folder import built_name, read_built
+from .folds import take_fold
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2")
@@ -24,15 +25,13 @@ def load_corpus(name: str | Path, source: str | Path | None = None) -> DatasetDi
 
     `name` is a builder's name, a built corpus, a standoff folder or archive, a JSONL file, or a Hub
     id. A builder reads `source` if it is given, else `./NAME/` if that is built, else the corpus's
-    official address.
+    official address. A fold such as `ade-3` is also taken from a built `./ade/`.
     """
     path = Path(name).expanduser()
-    if isinstance(name, str) and name in builder_names():
-        return _by_name(name, source)
+    if is_corpus_name(name):
+        return _by_name(str(name), source)
     if source is not None:
-        raise InputError(
-            f"a source goes with one of {', '.join(builder_names())}, not {name}; leave it out."
-        )
+        raise InputError(f"a source goes with one of {corpus_choices()}, not {name}; leave it out.")
     if built_name(path):
         return read_built(path)
     if path.is_dir() or (path.is_file() and path.name.lower().endswith(_ARCHIVES)):
@@ -43,20 +42,27 @@ def load_corpus(name: str | Path, source: str | Path | None = None) -> DatasetDi
         return _from_hub(name)
     raise InputError(
         f"{name} is no file, folder or corpus; give a path, a Hub id such as user/name, "
-        f"or one of {', '.join(builder_names())}."
+        f"or one of {corpus_choices()}."
     )
 
 
 def corpus_credit(name: str | Path) -> str | None:
     """Title, makers and licence in one line, for a builder's name or a folder that it built."""
-    known = name if isinstance(name, str) and name in builder_names() else built_name(Path(name))
-    if known is None or known not in builder_names():
+    known = str(name) if is_corpus_name(name) else built_name(Path(name))
+    if known is None or not is_corpus_name(known):
         return None
     about = builder_class(known).about
     if not about.makers:
         return None
     homepage = f" ({about.homepage})" if about.homepage else ""
     return f"{about.title}{homepage}, by {about.makers}. Licence: {about.licence or 'not stated'}."
+
+
+def make_corpus(name: str, source: str | Path | None = None) -> DatasetDict:
+    """Build a corpus anew. A fold needs no download if its corpus is built in `./NAME/`."""
+    if source is None and (fold := fold_of(name)) and built_name(Path(fold[0])) == fold[0]:
+        return take_fold(read_built(Path(fold[0])), fold[1])
+    return build_corpus(name, source)
 
 
 def _by_name(name: str, source: str | Path | None) -> DatasetDict:
@@ -71,7 +77,7 @@ def _by_name(name: str, source: str | Path | None) -> DatasetDict:
             f"to read that folder, write ./{name} or give it as the source.",
             stacklevel=3,
         )
-    return build_corpus(name, source)
+    return make_corpus(name, source)
 
 
 def _from_hub(repo_id: str) -> DatasetDict:

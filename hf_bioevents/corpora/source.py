@@ -1,5 +1,6 @@
 """A corpus's raw files: downloaded, unpacked, and found by name wherever they lie."""
 
+import gzip
 import lzma
 import tarfile
 import zipfile
@@ -14,7 +15,14 @@ from aiohttp import ClientError
 
 from ..text.errors import InputError
 
-_DAMAGED = (tarfile.TarError, zipfile.BadZipFile, EOFError, zlib.error, lzma.LZMAError)
+_DAMAGED = (
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    gzip.BadGzipFile,
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,7 @@ class Source:
         folder = next(iter(self.roots.values()))
         if not folder.is_dir():
             raise InputError(f"{self.name} is no folder and no archive; name one of those.")
-        while len(inside := [p for p in folder.iterdir() if not _hidden(p.name)]) == 1:
+        while len(inside := [p for p in folder.iterdir() if not is_hidden(p.name)]) == 1:
             if not inside[0].is_dir() or inside[0].name.lower() in SPLIT_FOLDERS:
                 break
             folder = inside[0]
@@ -50,7 +58,7 @@ class Source:
                 found.append(root)
             for path in sorted(root.rglob(PurePosixPath(end).name)):
                 if path.absolute().match(end) and not any(
-                    map(_hidden, path.relative_to(root).parts)
+                    map(is_hidden, path.relative_to(root).parts)
                 ):
                     found.append(path)
         return found
@@ -78,22 +86,27 @@ SPLIT_FOLDERS = {
 
 def fetch(places: Sequence[str], downloads: Any) -> Source:
     """Each place is a URL, an archive, a file or a folder. `downloads` is a `DownloadManager`."""
-    roots = {PurePosixPath(urlsplit(place).path).name: _local(place, downloads) for place in places}
+    roots = {PurePosixPath(urlsplit(place).path).name: locate(place, downloads) for place in places}
     return Source(", ".join(places), roots)
 
 
-def _local(place: str, downloads: Any) -> Path:
-    if place.startswith(("http://", "https://")):
+def is_url(place: str) -> bool:
+    return place.startswith(("http://", "https://"))
+
+
+def locate(place: str, downloads: Any, remedy: str = "give it with --source") -> Path:
+    """The local file or folder, downloaded and unpacked if need be."""
+    if is_url(place):
         try:
             path = Path(downloads.download(place))
         except (OSError, ClientError) as error:
             cause = error.__cause__ or error
             raise InputError(
                 f"{place} could not be downloaded ({str(cause) or type(cause).__name__}); "
-                "get the file another way, and give it with --source."
+                f"get the file another way, and {remedy}."
             ) from None
     elif not (path := Path(place).expanduser()).exists():
-        raise InputError(f"{place} does not exist; give the corpus's archive or folder.")
+        raise InputError(f"{place} does not exist; check the path.")
     if path.is_dir():
         return path
     try:
@@ -102,5 +115,5 @@ def _local(place: str, downloads: Any) -> Path:
         raise InputError(f"{place} is a damaged archive ({error}); fetch it again.") from None
 
 
-def _hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name.startswith((".", "__MACOSX"))

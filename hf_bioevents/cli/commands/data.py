@@ -9,7 +9,7 @@ import typer
 def command(
     name: Annotated[
         str,
-        typer.Argument(help="A corpus such as mlee, ge11, cg13 or pc13; standoff for your own."),
+        typer.Argument(help="A corpus such as mlee, ade or its fold ade-3; standoff for your own."),
     ],
     source: Annotated[
         str | None,
@@ -26,15 +26,15 @@ def command(
     ] = False,
 ) -> None:
     """Build a corpus into a folder that load_dataset reads."""
-    from ...corpora.catalogue import build_corpus, builder_class
+    from ...corpora.catalogue import builder_class
     from ...corpora.folder import check_output, save_corpus
-    from ...corpora.loading import corpus_credit
+    from ...corpora.loading import corpus_credit, make_corpus
     from ...corpora.publishing import push_corpus
 
     builder_class(name)
     folder = output or Path(name)
     check_output(name, folder)
-    corpus = build_corpus(name, source)
+    corpus = make_corpus(name, source)
     save_corpus(name, corpus, folder)
     sizes = ", ".join(f"{split} {len(rows)}" for split, rows in corpus.items())
     typer.echo(f"Built {name} in {folder} (documents: {sizes}).")
