@@ -9,6 +9,8 @@ import typer
 
 from ...text.errors import InputError
 
+Rows = list[tuple[str, dict[str, Any]]]
+
 
 def command(
     gold: Annotated[Path, typer.Argument(help="A standoff folder or a JSONL file.")],
@@ -23,12 +25,26 @@ def command(
     ] = False,
     samples: Annotated[int, typer.Option(min=1, help="Samples for --bootstrap.")] = 1000,
     seed: Annotated[int, typer.Option(help="The seed for --bootstrap.")] = 0,
+    relations: Annotated[
+        bool, typer.Option("--relations", help="Score entities and relations, not events.")
+    ] = False,
+    symmetric: Annotated[
+        bool, typer.Option("--symmetric", help="With --relations: ignore their direction.")
+    ] = False,
+    untyped: Annotated[
+        bool, typer.Option("--untyped", help="With --relations: ignore all types.")
+    ] = False,
 ) -> None:
-    """Score predicted events against gold ones."""
+    """Score predicted events, or entities and relations, against gold ones."""
     from ...formats.annotated import read_annotated
     from ...formats.standoff import read_predictions
     from ...scoring.events import score_events
+    from ...scoring.relations import score_relations
 
+    if relations and (core or bootstrap):
+        raise InputError("--core and --bootstrap are for events; leave them out with --relations.")
+    if (symmetric or untyped) and not relations:
+        raise InputError("--symmetric and --untyped are for relations; add --relations.")
     truths = list(read_annotated(gold))
     if all(document.raw and not document.events for document in truths):
         raise InputError(f"{gold} has no annotations; name the annotated documents first.")
@@ -37,24 +53,56 @@ def command(
     else:
         guesses = list(read_annotated(predicted))
     try:
-        scores = score_events(
-            truths, guesses, strict=strict, core=core, bootstrap=samples * bootstrap, seed=seed
-        )
+        if relations:
+            scores = score_relations(truths, guesses, symmetric=symmetric, typed=not untyped)
+        else:
+            scores = score_events(
+                truths, guesses, strict=strict, core=core, bootstrap=samples * bootstrap, seed=seed
+            )
     except InputError as error:
         raise InputError(f"{predicted} against {gold}: {error}") from None
     if not scores["gold"]:
-        warnings.warn(f"{gold} has no events, so every event score is 0.", stacklevel=1)
-    rules = ("strict" if strict else "approximate") + (", core" if core else "")
-    print(json.dumps(scores, indent=2) if as_json else _table(scores, rules))
+        kind = "relation" if relations else "event"
+        hint = " To score its relations, add --relations." * any(d.relations for d in truths)
+        warnings.warn(f"{gold} has no {kind}s, so every {kind} score is 0.{hint}", stacklevel=1)
+    if as_json:
+        print(json.dumps(scores, indent=2))
+    elif relations:
+        print(_relation_table(scores, "strict" + ", symmetric" * symmetric + ", untyped" * untyped))
+    else:
+        print(_event_table(scores, ("strict" if strict else "approximate") + ", core" * core))
 
 
-def _table(scores: dict[str, Any], rules: str) -> str:
-    """Plain text, so that no terminal's width cuts off a name or a number."""
+def _event_table(scores: dict[str, Any], rules: str) -> str:
     groups = [
-        [(name if name.isprintable() else ascii(name), s) for name, s in scores["by_type"].items()],
+        _by_type(scores),
         [("All events", scores), *((f"  {name}", scores[name]) for name in ("nested", "flat"))],
         [(n.title(), scores[n]) for n in ("triggers", "arguments", "entities", "modifiers")],
     ]
+    table = _table(groups, rules)
+    if interval := scores.get("f1_interval"):
+        table += (
+            f"\n\n95% interval of F1: {100 * interval['low']:.2f} to {100 * interval['high']:.2f} "
+            f"({interval['samples']} samples of documents, seed {interval['seed']})"
+        )
+    return table
+
+
+def _relation_table(scores: dict[str, Any], rules: str) -> str:
+    kinds = ("entities", "relations")
+    groups = [[*_by_type(scores[kind]), (f"All {kind}", scores[kind])] for kind in kinds]
+    macro = ", ".join(f"{kind} {100 * scores[kind]['macro_f1']:.2f}" for kind in kinds)
+    return f"{_table(groups, rules)}\n\nMacro F1: {macro}"
+
+
+def _by_type(scores: dict[str, Any]) -> Rows:
+    return [
+        (name if name.isprintable() else ascii(name), s) for name, s in scores["by_type"].items()
+    ]
+
+
+def _table(groups: list[Rows], rules: str) -> str:
+    """Plain text, so that no terminal's width cuts off a name or a number."""
     title = f"Matching: {rules}"
     width = max(len(title), *(len(name) for group in groups for name, _ in group))
     row = f"{{:<{width}}} {{:>7}} {{:>8}} {{:>10}} {{:>8}} {{:>10}} {{:>7}} {{:>7}}".format
@@ -65,9 +113,4 @@ def _table(scores: dict[str, Any], rules: str) -> str:
             counts = (part[k] for k in ("gold", "matched_gold", "predicted", "matched_predicted"))
             percents = (f"{100 * part[k]:.2f}" for k in ("precision", "recall", "f1"))
             lines.append(row(name, *counts, *percents))
-    if interval := scores.get("f1_interval"):
-        lines.append(
-            f"\n95% interval of F1: {100 * interval['low']:.2f} to {100 * interval['high']:.2f} "
-            f"({interval['samples']} samples of documents, seed {interval['seed']})"
-        )
     return "\n".join(lines)
