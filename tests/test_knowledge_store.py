@@ -37,6 +37,7 @@ def test_round_trip_also_as_windows_saves_it(tmp_path):
         ("concepts", b'{"id": "3", "name": "a", "aliases": "b"}', ":3: .* a list of strings"),
         ("concepts", b'{"id": "3", "name": "a", "alias": []}', ":3: 'alias' is not a known key"),
         ("concepts", b'{"id": "3", "name": "\xe9"}', ":3: this is not UTF-8"),
+        ("types", b'{"id": "a"} {"id": "b"}', "types.jsonl:2: this is not JSON"),
         ("types", b"[]", "types.jsonl:2: this is not a JSON object"),
         ("relations", b'{"head": "X:1", "type": "a", "tail": "Y"}', ":2: there is no concept 'Y'"),
     ],

@@ -7,15 +7,15 @@ record spoils no other, and downloads that were joined into one file can be read
 import re
 from collections.abc import Callable, Collection, Iterator
 from html.entities import html5
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from lxml import etree
 
-from ..text.document import Document
 from ..text.errors import InputError
-from .records import MAX_RECORD, NOT_UTF8, TOO_LARGE, Record, Source
+from .records import MAX_RECORD, NOT_UTF8, TOO_LARGE, Source
 
 Element: TypeAlias = etree._Element
+T = TypeVar("T")
 
 _NEXT_FILE_BEGINS = (etree.ErrorTypes.ERR_DOCUMENT_END, etree.ErrorTypes.ERR_RESERVED_XML_NAME)
 _UNFINISHED = "the XML is broken: this record does not end; look for a bare & or <."
@@ -25,8 +25,8 @@ _FORMULA_COPIES = {"annotation", "annotation-xml"}
 
 
 def read_xml(
-    source: Source, tags: Collection[str], convert: Callable[[Element], Document]
-) -> Iterator[Record]:
+    source: Source, tags: Collection[str], convert: Callable[[Element], T]
+) -> Iterator[T | InputError]:
     """Convert each element that has one of `tags`. No DTD or external entity is ever loaded."""
     pieces = _cut_before(source, tags)
     opening, _ = next(pieces)

@@ -12,6 +12,7 @@ from ..text.errors import InputError
 FORMAT, VERSION = "bioevents-knowledge", 1
 MANIFEST = "knowledge.json"
 _PARTS = ("concepts", "relations", "types", "type_relations")
+_DECODER = json.JSONDecoder()
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,7 +176,11 @@ def _is_strings(value: Any) -> bool:
 
 def _object(source: bytes, path: Path, line: int) -> dict[str, Any]:
     try:
-        value = json.loads(source.removeprefix(BOM_UTF8).decode().rstrip())
+        text = source.removeprefix(BOM_UTF8).decode().rstrip()
+        # `json.loads` looks for white space with two regular expressions, which slows short lines.
+        value, end = _DECODER.raw_decode(text, len(text) - len(text.lstrip()))
+        if end < len(text):
+            raise json.JSONDecodeError("Extra data", text, end)
     except UnicodeDecodeError:
         raise InputError(f"{path}:{line}: this is not UTF-8 text; save it as UTF-8.") from None
     except json.JSONDecodeError as error:

@@ -1,0 +1,1 @@
+"""Builds a knowledge base from vocabularies, with one module for each kind of source."""
