@@ -10,7 +10,11 @@ from .loading import load
 from .models.cpje.configuration import CPJEConfig
 from .models.cpje.modeling import CPJEModel
 from .models.cpje.processing import CPJEProcessor
+from .models.keci.configuration import KECIConfig
+from .models.keci.modeling import KECIModel
+from .models.keci.processing import KECIProcessor
 from .pipelines.events import EventExtractionPipeline
+from .pipelines.relations import RelationExtractionPipeline
 from .registry import register as _register
 from .text.dict_form import from_dict, to_dict
 from .text.document import Document
@@ -31,6 +35,10 @@ __all__ = [
     "Document",
     "EventExtractionPipeline",
     "InputError",
+    "KECIConfig",
+    "KECIModel",
+    "KECIProcessor",
+    "RelationExtractionPipeline",
     "from_dict",
     "load",
     "to_dict",

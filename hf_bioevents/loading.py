@@ -37,11 +37,11 @@ def load(
         if missing := sorted(report["missing_keys"]):
             raise InputError(f"its weights lack {missing[0]}; copy or download it again.")
         processor = model_class.processor_class.from_pretrained(name, loaded.config, **hub_options)
+        loaded.use_processor(processor)
     except (OSError, ValueError, SafetensorError) as error:
         raise InputError(f"Cannot load the model {name}: {error}") from error
     return pipeline_class(loaded)(
         loaded,
-        tokenizer=processor.tokenizer,
         task=loaded.pipeline_task,
         device=device,
         backend=backend,

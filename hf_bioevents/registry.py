@@ -1,15 +1,33 @@
 """The models of this package, and their registration with transformers."""
 
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from .models.cpje.modeling import CPJEModel
+from .models.keci.modeling import KECIModel
 from .resources import BUNDLED_MODEL
+from .text.errors import InputError
 
-MODELS: dict[str, Any] = {model.config_class.model_type: model for model in (CPJEModel,)}
+MODELS: dict[str, Any] = {model.config_class.model_type: model for model in (CPJEModel, KECIModel)}
+
+
+class _NotBundled:
+    """Stands where `pipeline` unpacks a task's default model, and says how to train one."""
+
+    def __init__(self, recipe: str) -> None:
+        self._recipe = recipe
+
+    def __iter__(self) -> NoReturn:
+        raise InputError(
+            f"No model for this task is bundled. Train one with `bioevents train {self._recipe}`, "
+            f'and load it with `hf_bioevents.load("runs/{self._recipe}")`.'
+        )
+
+
+_DEFAULTS = {"cpje": (str(BUNDLED_MODEL), "main"), "keci": _NotBundled("keci-ade")}
 
 
 def pipeline_class(model: Any) -> Any:
@@ -26,6 +44,6 @@ def register() -> None:
             model.pipeline_task,
             pipeline_class(model),
             pt_model=AutoModel,
-            default={"model": (str(BUNDLED_MODEL), "main")} if model is CPJEModel else None,
+            default={"model": _DEFAULTS[model_type]},
             type="text",
         )

@@ -8,7 +8,7 @@ core_roles: true
 encoder_config:
   attention_probs_dropout_prob: 0.0
 
-num_train_epochs: 3
+num_train_epochs: 2
 per_device_train_batch_size: 16
 learning_rate: 3.0e-4
 head_learning_rate: 1.5e-3

@@ -17,6 +17,9 @@ config:
   # The paper's role classifier is `linear`, which cannot prefer one argument for one trigger and
   # another for the next.
   pair_classifier: contextual
+  # The paper has no residual path. Without one, a run with AdamW and a small encoder learnt no
+  # trigger at all.
+  attention_residual: true
 
 optim: sgd
 learning_rate: 0.01

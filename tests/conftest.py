@@ -92,6 +92,25 @@ def tiny_model(tiny_encoder, tiny_corpus, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_keci(tiny_encoder, tmp_path_factory):
+    """The folder of a relation model, trained on a brat folder with a small knowledge base."""
+    import tiny
+
+    from hf_bioevents.formats.standoff import write_brat
+    from hf_bioevents.knowledge.store import write_knowledge
+    from hf_bioevents.training.run import train
+
+    folder = tmp_path_factory.mktemp("keci")
+    for document in tiny.make_relation_corpus(40):
+        write_brat(document, folder / "corpus")
+    write_knowledge(tiny.KNOWLEDGE, folder / "kb")
+    flags = tiny.train_flags(folder / "corpus", tiny_encoder, folder / "model", 20, tiny.SMALL_KECI)
+    once = ["--save_strategy", "no", "--eval_strategy", "no"]
+    train(["keci-ade", *flags, *once, "--knowledge", str(folder / "kb")])
+    return folder / "model"
+
+
+@pytest.fixture(scope="session")
 def extract(tiny_model):
     import hf_bioevents
 

@@ -18,10 +18,11 @@ import hf_bioevents
 from hf_bioevents import FEATURES, InputError, from_dict, to_dict
 from hf_bioevents.registry import MODELS
 
-FIXTURES = {"cpje": "tiny_model"}
+FIXTURES = {"cpje": "tiny_model", "keci": "tiny_keci"}
 INPUTS = [
     *(document.text for document in tiny.make_corpus(6, seed=1)),
     "",
+    "Myc binds Ras.",
     "🧬 cafe\u0301\tα\u00a0β.\r\n\r\n" + tiny.NESTED,
     *(to_dict(document) for document in tiny.make_corpus(3, seed=2)),
 ]

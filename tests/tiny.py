@@ -2,11 +2,13 @@
 
 import random
 import string
+from dataclasses import replace
 from itertools import count
 
 from transformers import BertConfig, BertModel, BertTokenizer, set_seed
 
-from hf_bioevents.text.document import Argument, Document, Entity, Event, Trigger
+from hf_bioevents.knowledge.store import Concept, KnowledgeBase, SemanticType, Triple
+from hf_bioevents.text.document import Argument, Document, Entity, Event, Relation, Trigger
 
 PROTEINS = ["VEGF", "TNF", "p53", "Akt", "STAT3", "Myc", "EGFR", "Ras"]
 NESTED = "TNF inhibits Akt-induced expression of VEGF."
@@ -76,6 +78,30 @@ def make_corpus(size, seed=0):
     return [make_document(f"doc.{seed}.{number}", rng) for number in range(size)]
 
 
+def make_relation_corpus(size, seed=0):
+    """The same sentences, with a relation for each event that has two entities."""
+    documents = []
+    for document in make_corpus(size, seed):
+        pairs = [(e.type, [a.ref for a in e.arguments if a.ref[0] == "T"]) for e in document.events]
+        relations = [
+            Relation(f"R{n}", t, *ends) for n, (t, ends) in enumerate(pairs) if len(ends) == 2
+        ]
+        documents.append(replace(document, events=(), relations=tuple(relations)))
+    return documents
+
+
+# "Src" is in no training sentence.
+KNOWLEDGE = KnowledgeBase(
+    concepts=(
+        *(Concept(f"GENE:{name}", name, (), ("Gene",), "It binds.") for name in [*PROTEINS, "Src"]),
+        Concept("PROCESS:1", "angiogenesis", ("neovascularization",), ("Process",)),
+    ),
+    relations=(Triple("GENE:VEGF", "induces", "PROCESS:1"),),
+    types=(SemanticType("Gene", "We studied it."),),
+    type_relations=(Triple("Gene", "affects", "Process"),),
+)
+
+
 def save_encoder(folder):
     text = " ".join(template for template, _ in TEMPLATES).replace("-", " ").replace(".", " ")
     letters = string.ascii_lowercase + string.digits
@@ -95,8 +121,11 @@ def save_encoder(folder):
 SMALL = {"tag_size": 8, "lstm_size": 16, "fusion_size": 32, "pair_size": 32, "span_size": 16}
 
 
-def train_flags(corpus, encoder, output, epochs, **config):
-    settings = SMALL | {"dropout": 0.0, "max_entity_words": 3} | config
+SMALL_KECI = {"span_size": 32, "knowledge_layers": 1, "graph_embedding_size": 8}
+
+
+def train_flags(corpus, encoder, output, epochs, sizes=SMALL, **config):
+    settings = sizes | {"dropout": 0.0, "max_entity_words": 3} | config
     return [
         *f"--num_train_epochs {epochs} --learning_rate 5e-3 --head_learning_rate 1e-2".split(),
         *["--freeze_embeddings", "false", "--disable_tqdm", "true", "--use_cpu", "true"],

@@ -55,6 +55,21 @@ class RangePool:
         return torch.maximum(left, right) * (stop > start)[:, None]
 
 
+class DistanceEmbedding(nn.Embedding):
+    """The direction from one span to another, and roughly how many words lie between them."""
+
+    STEPS = (1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 36)
+
+    def __init__(self, size: int) -> None:
+        super().__init__(2 * len(self.STEPS) + 1, size)
+
+    def embed(self, words_between: Tensor, offset: Tensor) -> Tensor:
+        """`words_between` is negative for spans that overlap. Only `offset`'s sign counts."""
+        steps = torch.tensor(self.STEPS, device=offset.device)
+        bucket = torch.bucketize(words_between + 1, steps, right=True)
+        return self(len(steps) + bucket * offset.sign())
+
+
 class SpanMarks(nn.Module):
     """A BIO embedding of typed spans. A word under several spans gets the sum of theirs."""
 

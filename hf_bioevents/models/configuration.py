@@ -12,12 +12,13 @@ FORMAT_VERSION = 1
 
 
 class DocumentModelConfig(PreTrainedConfig):
-    """`provenance` feeds the model card: encoder, corpora, credits, licence and scores."""
+    """`schema` holds the labels learnt from the training data, and `provenance` feeds the card."""
 
     sub_configs: ClassVar[dict[str, Any]] = {"encoder_config": AutoConfig}
 
     format_version: int = FORMAT_VERSION
     encoder_config: Any = None
+    schema: dict[str, Any] | None = None
     provenance: dict[str, Any] | None = None
     max_words: int = 128
     max_characters: int = 5_000_000

@@ -32,6 +32,8 @@ class DocumentModel(PreTrainedModel):
         super().__init__(config)
         if config.encoder_config is None:
             raise InputError("The config has no `encoder_config`; use `from_encoder`.")
+        if not config.schema:
+            raise InputError("The config has no `schema`; see the processor's `learn_schema`.")
         self.encoder = encoder or AutoModel.from_config(
             config.encoder_config, trust_remote_code=False
         )
@@ -44,19 +46,30 @@ class DocumentModel(PreTrainedModel):
         """New heads on a pretrained encoder. `settings` are the config's, its schema among them."""
         settings.setdefault("attn_implementation", encoder.config._attn_implementation)
         model = cls(cls.config_class(encoder_config=encoder.config, **settings), encoder)
-        model.use_tokenizer(tokenizer)
+        model.get_processor(tokenizer)
         return model
 
-    def use_tokenizer(self, tokenizer: Any) -> None:
-        self._processor = self.processor_class(self.config, tokenizer)
+    def use_processor(self, processor: Any) -> None:
+        self._processor = processor
 
-    def get_processor(self) -> Any:
-        """The model's processor, read on first use from where the model came."""
-        if self._processor is None:
-            if not self.name_or_path:
-                raise InputError("This model has no tokenizer yet; call `use_tokenizer` first.")
-            self._processor = self.processor_class.from_pretrained(self.name_or_path, self.config)
+    def get_processor(self, tokenizer: Any = None) -> Any:
+        """The model's processor, read on first use from where the model came.
+
+        A `tokenizer` takes the place of the saved one.
+        """
+        if self._processor is None and self.name_or_path:
+            source = self.name_or_path
+            self._processor = self.processor_class.from_pretrained(source, self.config, tokenizer)
+        elif self._processor is None:
+            if tokenizer is None:
+                raise InputError("This model has no tokenizer yet; pass one to `get_processor`.")
+            self._processor = self.processor_class(self.config, tokenizer)
+        elif tokenizer is not None and tokenizer is not self._processor.tokenizer:
+            self._processor.use_tokenizer(tokenizer)
         return self._processor
+
+    def check_publishable(self, allow_licensed: bool) -> None:
+        """Raise an `InputError` if the model holds content that may not be shared."""
 
     def get_input_embeddings(self) -> nn.Embedding:
         return self.encoder.get_input_embeddings()
@@ -96,19 +109,25 @@ class DocumentModel(PreTrainedModel):
         repo_id = kwargs.pop("repo_id", folder.name)
         hub_options = {
             key: kwargs.pop(key)
-            for key in ("commit_message", "private", "token", "revision", "create_pr")
+            for key in (
+                "commit_message",
+                "private",
+                "token",
+                "revision",
+                "create_pr",
+                "allow_licensed",
+            )
             if key in kwargs
         }
         if is_main_process:
-            tokenizer = self.get_processor().tokenizer
-            folder.mkdir(parents=True, exist_ok=True)
-            tokenizer.save_pretrained(folder)
+            self.get_processor().save_pretrained(folder)
             self.config.update(export_code(type(self), folder))
             write_card(self, folder)
         super().save_pretrained(folder, is_main_process=is_main_process, **kwargs)
         if push_to_hub and is_main_process:
             self.push_to_hub(repo_id, **hub_options)
 
-    def push_to_hub(self, repo_id: str, **options: Any) -> Any:
+    def push_to_hub(self, repo_id: str, *, allow_licensed: bool = False, **options: Any) -> Any:
         """As the stock method, which would put a blank card in place of ours."""
+        self.check_publishable(allow_licensed)
         return push_saved(self, repo_id, **options)

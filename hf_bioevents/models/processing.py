@@ -1,8 +1,9 @@
 """The base of all processors, which turn documents into tensors and outputs into documents."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -19,35 +20,52 @@ _HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "
 
 
 def pad(rows: Sequence[Sequence[int]], value: int = 0) -> Tensor:
-    array = np.full((len(rows), max(map(len, rows))), value, dtype=np.int64)
+    array = np.full((len(rows), max(map(len, rows), default=0)), value, dtype=np.int64)
     for index, row in enumerate(rows):
         array[index, : len(row)] = row
     return torch.from_numpy(array)
 
 
+def table(rows: Sequence[Sequence[float]], width: int, dtype: torch.dtype = torch.long) -> Tensor:
+    """[rows, width], also when there are no rows."""
+    return torch.tensor(rows, dtype=dtype).view(len(rows), width)
+
+
 class DocumentProcessor(ABC):
     """A document becomes examples, each with a `len()` in word pieces, that batch freely.
 
-    All settings live in the model's config, so only the tokenizer is saved besides.
+    All settings live in the model's config. Only the tokenizer, and any knowledge, lie beside it.
     """
 
     config_class: ClassVar[Any]
 
     def __init__(self, config: Any, tokenizer: Any) -> None:
         self.config = config
+        self._warned_types: set[str] = set()
+        self.use_tokenizer(tokenizer)
+
+    def use_tokenizer(self, tokenizer: Any) -> None:
         self.tokenizer = tokenizer
         # RoBERTa and its kin spend two positions on padding.
-        positions = getattr(config.encoder_config, "max_position_embeddings", 512) - 2
-        self.cutter = WindowCutter(tokenizer, config.max_words, min(positions, 512))
+        positions = getattr(self.config.encoder_config, "max_position_embeddings", 512) - 2
+        self.cutter = WindowCutter(tokenizer, self.config.max_words, min(positions, 512))
 
     @classmethod
-    def from_pretrained(cls, name: str | Path, config: Any = None, **kwargs: Any) -> Self:
+    def from_pretrained(
+        cls, name: str | Path, config: Any = None, tokenizer: Any = None, **kwargs: Any
+    ) -> Self:
         options = {key: kwargs[key] for key in _HUB_OPTIONS if key in kwargs}
         config = config or cls.config_class.from_pretrained(name, **options)
-        tokenizer = AutoTokenizer.from_pretrained(
-            name, config=config.encoder_config, trust_remote_code=False, **options
-        )
-        return cls(config, tokenizer)
+        if tokenizer is None:
+            tokenizer = AutoTokenizer.from_pretrained(
+                name, config=config.encoder_config, trust_remote_code=False, **options
+            )
+        processor = cls(config, tokenizer)
+        processor.read_own_files(str(name), options)
+        return processor
+
+    def read_own_files(self, name: str, hub_options: Mapping[str, Any]) -> None:  # noqa: B027
+        """Read from a folder or Hub id what a subclass adds in `save_pretrained`."""
 
     def save_pretrained(self, folder: str | Path) -> None:
         self.tokenizer.save_pretrained(folder)
@@ -64,6 +82,22 @@ class DocumentProcessor(ABC):
                 f"{f'Document {document.id}' if document.id else 'The text'} has "
                 f"{len(document.text):,} characters, and the limit is "
                 f"{self.config.max_characters:,}; split it into several documents."
+            )
+
+    def cut(self, document: Document) -> list[Window]:
+        """The document's windows, whose words end where given entities do."""
+        self.check(document)
+        given = [(entity.start, entity.end) for entity in document.entities if entity.given]
+        return self.cutter.cut(document.text, given)
+
+    def warn_of_unknown_types(self, document: Document, known: Collection[str]) -> None:
+        types = {entity.type for entity in document.entities}
+        if unknown := types - set(known) - self._warned_types:
+            self._warned_types |= unknown
+            warnings.warn(
+                f"The model does not know the entity type {', '.join(sorted(unknown))}. Such "
+                "entities are kept and can be arguments, but the types on its card work better.",
+                stacklevel=1,
             )
 
     def collate_windows(self, windows: Sequence[Window]) -> dict[str, Tensor]:

@@ -21,6 +21,8 @@ _POOL_PIECES = 60_000
 _POOL_DOCUMENTS = 4_096
 _CPU_BATCH_PIECES = 1_024
 _ACCELERATOR_BATCH_PIECES = 12_288
+# What `transformers.pipeline` passes on after using it to load the model.
+_LOADING_OPTIONS = {"local_files_only", "cache_dir", "force_download"}
 
 
 class DocumentPipeline(Pipeline):
@@ -35,9 +37,7 @@ class DocumentPipeline(Pipeline):
 
     def __init__(self, model: Any, backend: str = "torch", **kwargs: Any) -> None:
         super().__init__(model, **kwargs)
-        if self.tokenizer is not None:
-            model.use_tokenizer(self.tokenizer)
-        self.processor = model.get_processor()
+        self.processor = model.get_processor(self.tokenizer)
         self.tokenizer = self.processor.tokenizer
         self.backend, self._run_encoder = choose_backend(backend, model)
 
@@ -89,6 +89,15 @@ class DocumentPipeline(Pipeline):
         settings = sorted((k, v) for k, v in config.to_diff_dict().items() if k not in ignored)
         described = f"{weights_digest(self.model)} {settings} {self.backend}"
         return hashlib.sha256(described.encode()).hexdigest()
+
+    def _sanitize_parameters(
+        self, threshold: float | None = None, **others: Any
+    ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        if unknown := others.keys() - _LOADING_OPTIONS:
+            raise InputError(f"This model takes no {', '.join(sorted(unknown))}; leave it out.")
+        if threshold is not None and not 0 < threshold <= 1:
+            raise InputError(f"The threshold is {threshold}; make it above 0 and at most 1.")
+        return {}, {}, {} if threshold is None else {"threshold": threshold}
 
     def _read(self, item: Any) -> Document:
         if isinstance(item, str):

@@ -64,6 +64,10 @@ class WindowCutter:
             pieces = pieces[: MAX_WORD_PIECES // 2] + pieces[-MAX_WORD_PIECES // 2 :]
         return pieces, word_shape(word)
 
+    def opening(self, text: str, pieces: int) -> list[int]:
+        """The encoder's input for just the first pieces of a text."""
+        return self._prefix + self._encode(text)[: min(pieces, self._max_pieces)] + self._suffix
+
     def cut(self, text: str, mentions: Iterable[Span] = ()) -> list[Window]:
         """Every word lands in one window.
 

@@ -22,6 +22,7 @@ class TrainingData:
 
     corpora: dict[str, list[Document]]
     validation: list[Document]
+    test: list[Document]  # empty unless the recipe asks to score it
 
 
 def identities(document: Document) -> set[str]:
@@ -41,7 +42,7 @@ def gather(recipe: Recipe, say: Callable[[str], None]) -> TrainingData:
             raise InputError(f"The corpus {name} is named twice; name it once.")
         wanted[name] = splits.split("+") if splits else ["train"]
 
-    corpora, held_out, validation = {}, [], []
+    corpora, held_out, validation, test = {}, [], [], []
     for name, chosen in wanted.items():
         parts = {key: [from_dict(row) for row in rows] for key, rows in load_corpus(name).items()}
         if missing := set(chosen) - parts.keys():
@@ -55,6 +56,10 @@ def gather(recipe: Recipe, say: Callable[[str], None]) -> TrainingData:
                 corpora[name], parts["validation"] = _hold_out(corpora[name], recipe)
                 say(f"{name}: held out {len(parts['validation'])} documents for validation.")
             validation = [document for document in parts["validation"] if not document.raw]
+        if name == recipe.dataset and recipe.score_test:
+            test = parts.get("test", [])
+            if not any(document.events or document.relations for document in test):
+                raise InputError(f"{name} has no held-out test answers; leave out `score_test`.")
         held_out += [document for part in parts.values() for document in part]
 
     forbidden, seen = _all_identities(held_out), set[str]()
@@ -69,7 +74,7 @@ def gather(recipe: Recipe, say: Callable[[str], None]) -> TrainingData:
         )
         if not fresh:
             raise InputError(f"{name} has no documents left to train on; add some or leave it out.")
-    return TrainingData(corpora, validation)
+    return TrainingData(corpora, validation, test)
 
 
 def _all_identities(documents: Iterable[Document]) -> set[str]:

@@ -13,18 +13,17 @@ from transformers import AutoModel, AutoTokenizer, set_seed
 
 from ..corpora.loading import corpus_credit
 from ..registry import MODELS
-from ..scoring.events import score_events
-from ..text.document import Document
 from ..text.errors import InputError
 from .checkpoints import complete_checkpoints, mean_weights, resume_point
 from .data import TrainingData, gather
 from .recipe import Recipe, parse_arguments, parse_settings
 from .report import describe_tally
+from .tasks import TASKS
 from .trainer import DocumentTrainer
 
 
 def train(argv: Sequence[str]) -> dict[str, float]:
-    """Run `[RECIPE] [--flag ...]`, and return the final model's validation scores."""
+    """Run `[RECIPE] [--flag ...]`, and return the final model's scores."""
     recipe, args = parse_arguments(argv)
     output = Path(args.output_dir)
     checkpoint = resume_point(output, args.resume_from_checkpoint)
@@ -43,29 +42,25 @@ def train(argv: Sequence[str]) -> dict[str, float]:
         examples.append([one for document in documents for one in encode(document, corpus=number)])
         say("\n".join(f"{name}: {line}" for line in describe_tally(tally)))
 
-    score = partial(event_scores, core=recipe.core_roles)
-    trainer = DocumentTrainer(model, args, examples, data.validation, score, recipe)
+    trainer = DocumentTrainer(model, args, examples, data.validation, recipe)
     trainer.train(resume_from_checkpoint=checkpoint)
     trainer.accelerator.wait_for_everyone()
     if last := complete_checkpoints(output)[-recipe.average_last :][: recipe.average_last]:
         model.load_state_dict(mean_weights(last))
-    scores = _final_scores(trainer, data.validation)
+    scores = {
+        f"{split} {name}": value
+        for split, gold in (("Validation", data.validation), ("Test", data.test))
+        if gold
+        for name, value in trainer.task.report(gold, trainer.annotate).items()
+    }
     model.config.provenance["scores"] = scores
     _save(trainer, scores)
     trainer.accelerator.end_training()
     return scores
 
 
-def event_scores(
-    gold: Sequence[Document], predicted: Sequence[Document], core: bool = False
-) -> dict[str, float]:
-    scores = score_events(gold, predicted, core=core)
-    parts = {f"{part}_f1": scores[part]["f1"] for part in ("triggers", "arguments", "entities")}
-    return {name: scores[name] for name in ("f1", "precision", "recall")} | parts
-
-
 def build_model(recipe: Recipe, data: TrainingData) -> Any:
-    model_class = MODELS[recipe.model_type]
+    model_class, inputs = MODELS[recipe.model_type], TASKS[recipe.model_type](recipe).model_inputs()
     # A folder's name is saved, and never its path.
     names = [_public_name(name) for name in data.corpora]
     numbered = [name + "'" * names[:index].count(name) for index, name in enumerate(names)]
@@ -86,7 +81,7 @@ def build_model(recipe: Recipe, data: TrainingData) -> Any:
             for name, documents in data.corpora.items()
         ],
     }
-    settings = parse_settings(recipe.config)
+    settings = parse_settings(recipe.config) | inputs
     model = model_class.from_encoder(
         encoder, tokenizer, schema=schema, provenance=provenance, **settings
     )
@@ -96,19 +91,6 @@ def build_model(recipe: Recipe, data: TrainingData) -> Any:
 
 def _public_name(name: str) -> str:
     return Path(name).resolve().name if Path(name).exists() else name
-
-
-def _final_scores(trainer: DocumentTrainer, validation: Sequence[Document]) -> dict[str, float]:
-    if not validation:
-        return {}
-    given = trainer.score(validation, trainer.annotate(validation))
-    raw = trainer.score(validation, trainer.annotate(validation, given_entities=False))
-    return {
-        "Validation event F1, given entities": given["f1"],
-        "Validation trigger F1, given entities": given["triggers_f1"],
-        "Validation event F1, raw text": raw["f1"],
-        "Validation entity F1, raw text": raw["entities_f1"],
-    }
 
 
 def _save(trainer: DocumentTrainer, scores: dict[str, float]) -> None:
@@ -121,4 +103,9 @@ def _save(trainer: DocumentTrainer, scores: dict[str, float]) -> None:
     model.save_pretrained(args.output_dir, state_dict=weights)
     print(json.dumps({"model": args.output_dir, **scores}, indent=2))
     if args.push_to_hub:
-        model.push_to_hub(trainer.hub_model_id, token=args.hub_token, revision=args.hub_revision)
+        model.push_to_hub(
+            trainer.hub_model_id,
+            token=args.hub_token,
+            revision=args.hub_revision,
+            allow_licensed=trainer.recipe.allow_licensed,
+        )

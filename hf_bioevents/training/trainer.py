@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -18,14 +18,13 @@ from ..text.document import Document
 from ..text.errors import InputError
 from .recipe import Recipe
 from .sampler import MixingSampler
-
-Scorer = Callable[[Sequence[Document], Sequence[Document]], dict[str, float]]
+from .tasks import TASKS
 
 _LAYER = re.compile(r"\.(\d+)\.")
 
 
 class DocumentTrainer(Trainer):
-    """`examples[c]` are corpus c's, from the processor. `score` compares gold and predictions."""
+    """`examples[c]` are corpus c's, from the processor. `validation` is gold documents."""
 
     def __init__(
         self,
@@ -33,11 +32,11 @@ class DocumentTrainer(Trainer):
         args: TrainingArguments,
         examples: Sequence[Sequence[Any]],
         validation: Sequence[Document],
-        score: Scorer,
         recipe: Recipe | None = None,
         **kwargs: Any,
     ) -> None:
-        self.recipe, self.score = recipe or Recipe(), score
+        self.recipe = recipe or Recipe(model_type=model.config.model_type)
+        self.task = TASKS[model.config.model_type](self.recipe)
         self._lengths = [[len(example) for example in corpus] for corpus in examples]
         super().__init__(
             model=model,
@@ -106,7 +105,7 @@ class DocumentTrainer(Trainer):
         metric_key_prefix: str = "eval",
     ) -> dict[str, float]:
         gold = self.eval_dataset if eval_dataset is None else eval_dataset
-        scores = self.score(gold, self.annotate(gold))
+        scores = self.task.validate(gold, self.annotate)
         metrics = {f"{metric_key_prefix}_{name}": value for name, value in scores.items()}
         self.log(metrics)
         self.control: Any = self.callback_handler.on_evaluate(
@@ -118,6 +117,11 @@ class DocumentTrainer(Trainer):
         """The stock method would add the arguments as a pickle."""
         if self.args.should_save:
             self.model.save_pretrained(output_dir or self.args.output_dir, state_dict=state_dict)
+
+    def init_hf_repo(self, *args: Any, **kwargs: Any) -> None:
+        """Every push of the trainer's begins here."""
+        self.model.check_publishable(self.recipe.allow_licensed)
+        super().init_hf_repo(*args, **kwargs)
 
     def create_model_card(self, **_: Any) -> None:
         if self.is_world_process_zero():

@@ -11,8 +11,6 @@ class CPJEConfig(DocumentModelConfig):
 
     model_type = "cpje"
 
-    schema: dict[str, Any] | None = None
-
     # The paper's parts. Its ablations are use_bilstm, use_gcn, use_trigger_probabilities and loss.
     use_bilstm: bool = True
     use_gcn: bool = False
@@ -20,6 +18,7 @@ class CPJEConfig(DocumentModelConfig):
     loss: str = "cross_entropy"
     use_pos_tags: bool = False
     use_attention: bool = False
+    attention_residual: bool = True
     fusion: str = "linear"
     pair_classifier: str = "contextual"
     stanza_language: str = "en"
@@ -70,6 +69,7 @@ class CPJEConfig(DocumentModelConfig):
             "No part-of-speech tags.": not self.use_pos_tags,
             "No dependency trees and no gated GCN.": not self.use_gcn,
             "No self-attention layer above the encoder.": not self.use_attention,
+            "Self-attention has a residual path.": self.use_attention and self.attention_residual,
             "No BiLSTM.": not self.use_bilstm,
             "A feed-forward layer joins the features, in place of an LSTM.": self.fusion != "lstm",
             "Roles are chosen without trigger probabilities.": not self.use_trigger_probabilities,

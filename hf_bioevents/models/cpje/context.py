@@ -29,6 +29,9 @@ class ContextEncoder(nn.Module):
         self.attention = None
         if config.use_attention:
             self.attention = nn.MultiheadAttention(size, config.attention_heads, batch_first=True)
+        self.norm = (
+            nn.LayerNorm(size) if config.use_attention and config.attention_residual else None
+        )
         joined = size + (2 * config.lstm_size if config.use_bilstm else x_size)
         self.fusion: nn.LSTM | nn.Linear = (
             nn.LSTM(joined, config.fusion_size, batch_first=True)
@@ -56,7 +59,9 @@ class ContextEncoder(nn.Module):
         for layer in self.gcn:
             words = layer(words, heads)
         if self.attention is not None:
-            words = self.attention(words, words, words, ~mask, need_weights=False)[0]
+            attended = self.attention(words, words, words, ~mask, need_weights=False)[0]
+            # New attention gives all words nearly one vector, which alone can saturate the LSTM.
+            words = attended if self.norm is None else self.norm(words + attended)
 
         joined = torch.cat([sequence, words], dim=-1)
         if isinstance(self.fusion, nn.LSTM):

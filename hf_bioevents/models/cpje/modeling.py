@@ -51,9 +51,7 @@ class CPJEModel(DocumentModel):
 
     def __init__(self, config: CPJEConfig, encoder: PreTrainedModel | None = None) -> None:
         super().__init__(config, encoder)
-        if not config.schema:
-            raise ValueError("The config has no `schema`; see `CPJEProcessor.learn_schema`.")
-        self.schema = schema = Schema(config.schema)
+        self.schema = schema = Schema(self.config.schema)
         size = config.encoder_config.hidden_size
         piece_size = self.get_input_embeddings().weight.shape[1]
         entity_types, tags = 1 + len(schema.entity_ids), len(schema.uses_tag[0])

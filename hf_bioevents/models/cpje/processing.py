@@ -1,6 +1,5 @@
 """Between documents and CPJE's tensors."""
 
-import warnings
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from torch import Tensor
 from ...text.document import Document
 from ...text.syntax import Parse, Parser
 from ...text.windows import Window, WordIndex
-from ..processing import DocumentProcessor, pad
+from ..processing import DocumentProcessor, pad, table
 from .annotations import AnnotationBuilder
 from .assembly import assemble
 from .configuration import CPJEConfig
@@ -46,23 +45,20 @@ class CPJEProcessor(DocumentProcessor):
     def __init__(self, config: Any, tokenizer: Any) -> None:
         super().__init__(config, tokenizer)
         self.schema = Schema(config.schema)
-        self._warned_types: set[str] = set()
 
     @cached_property
     def parser(self) -> Parser:
         return Parser(self.config.stanza_language, self.config.stanza_package)
 
-    def _cut(self, document: Document) -> tuple[list[Window], Sequence[Parse | None]]:
-        self.check(document)
-        given = [(entity.start, entity.end) for entity in document.entities if entity.given]
-        windows = self.cutter.cut(document.text, given)
+    def _parse(self, document: Document) -> tuple[list[Window], Sequence[Parse | None]]:
+        windows = self.cut(document)
         if not self.config.needs_stanza:
             return windows, [None] * len(windows)
         return windows, self.parser.parse(document.text, [window.words for window in windows])
 
     def encode(self, document: Document) -> list[Example]:
         document = document.as_input()
-        windows, parses = self._cut(document)
+        windows, parses = self._parse(document)
         examples = [
             Example(window, parse, not document.raw, [], Graph())
             for window, parse in zip(windows, parses, strict=True)
@@ -74,20 +70,13 @@ class CPJEProcessor(DocumentProcessor):
                 type_ = self.schema.entity_ids.get(entity.type, UNKNOWN_TYPE)
                 examples[window].graph.nodes.append(Node(first, last, type_, GIVEN))
                 examples[window].entity_ids.append(entity.id)
-        types = {entity.type for entity in document.entities}
-        if unknown := types - self.schema.entity_ids.keys() - self._warned_types:
-            self._warned_types |= unknown
-            warnings.warn(
-                f"The model does not know the entity type {', '.join(sorted(unknown))}. Such "
-                "entities are kept and can be arguments, but the types on its card work better.",
-                stacklevel=1,
-            )
+        self.warn_of_unknown_types(document, self.schema.entity_ids)
         return examples
 
     def encode_gold(
         self, document: Document, tally: Counter[str], corpus: int = 0
     ) -> list[Example]:
-        windows, parses = self._cut(document)
+        windows, parses = self._parse(document)
         gold = GoldEncoder(document, windows, self.schema, self.config.max_entity_words, tally)
         parts = zip(windows, parses, gold.entity_ids, gold.graphs, gold.tags, strict=True)
         return [
@@ -98,7 +87,7 @@ class CPJEProcessor(DocumentProcessor):
     def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
         batch: dict[str, Any] = self.collate_windows([example.window for example in examples])
         nodes = [(row, *node[:4]) for row, e in enumerate(examples) for node in e.graph.nodes]
-        batch["nodes"] = _table(nodes, 5)
+        batch["nodes"] = table(nodes, 5)
         batch["entities_given"] = torch.tensor([example.entities_given for example in examples])
         if parses := [example.parse for example in examples if example.parse]:
             batch["pos_ids"] = pad([parse.tags for parse in parses])
@@ -148,10 +137,6 @@ class CPJEProcessor(DocumentProcessor):
         return self.decode(document, examples, [example.graph for example in examples])
 
 
-def _table(rows: Sequence[Sequence[float]], width: int, dtype: torch.dtype = torch.long) -> Tensor:
-    return torch.tensor(rows, dtype=dtype).view(len(rows), width)
-
-
 def _labels(examples: Sequence[Example]) -> dict[str, Tensor]:
     edges, modifiers, siblings = [], [], []
     base = 0
@@ -171,7 +156,7 @@ def _labels(examples: Sequence[Example]) -> dict[str, Tensor]:
     return {
         "corpus": torch.tensor([example.corpus for example in examples]),
         "tags": pad([example.tags or [] for example in examples]),
-        "edges": _table(edges, 3),
-        "modifiers": _table(modifiers, 2, torch.float),
-        "siblings": _table(siblings, 4),
+        "edges": table(edges, 3),
+        "modifiers": table(modifiers, 2, torch.float),
+        "siblings": table(siblings, 4),
     }

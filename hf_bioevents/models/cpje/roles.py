@@ -12,11 +12,10 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu
 
 from ...layers.corpus_output import CorpusOutput
-from ...layers.words import RangePool
+from ...layers.words import DistanceEmbedding, RangePool
 from .mentions import TRIGGER
 from .schema import Schema
 
-_DISTANCE_STEPS = (1, 2, 3, 4, 5, 6, 8, 11, 16, 24, 36)
 _MOST_BETWEEN = 5
 
 
@@ -43,16 +42,14 @@ class Gap(nn.Module):
         super().__init__()
         self.words = nn.Linear(input_size, size // 2)
         self.pooled = nn.Linear(2 * (size // 2), size)
-        self.distance = nn.Embedding(2 * len(_DISTANCE_STEPS) + 1, size)
+        self.distance = DistanceEmbedding(size)
         self.crowd = nn.Embedding((_MOST_BETWEEN + 1) ** 2, size)
 
     def forward(self, words: Tensor, nodes: Tensor, one: Tensor, other: Tensor) -> Tensor:
         row, first, last, _, kind = nodes.unbind(1)
         start = torch.minimum(last[one], last[other]) + 1
         stop = torch.maximum(first[one], first[other])
-        steps = torch.tensor(_DISTANCE_STEPS, device=nodes.device)
-        distance = torch.bucketize(stop - start + 1, steps, right=True)
-        distance = len(steps) + distance * (first[other] - first[one]).sign()
+        distance = self.distance.embed(stop - start, first[other] - first[one])
 
         begins = nodes.new_zeros(len(words), words.shape[1] + 1, 2)
         begins[row, first + 1, (kind == TRIGGER).long()] = 1
@@ -62,7 +59,7 @@ class Gap(nn.Module):
 
         pool, ranges = RangePool(self.words(words)), (row[one], start, stop)
         pooled = self.pooled(torch.cat([pool.mean(*ranges), pool.max(*ranges)], dim=-1))
-        return pooled + self.distance(distance) + self.crowd(crowd)
+        return pooled + distance + self.crowd(crowd)
 
 
 class RoleClassifier(nn.Module):

@@ -1,0 +1,1 @@
+"""KECI: joint entities and relations with knowledge-enhanced collective inference."""
