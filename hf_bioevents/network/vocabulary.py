@@ -113,7 +113,7 @@ def property_after(entity: Entity, text: str) -> str:
 
 
 def noun_after(entity: Entity, text: str) -> str:
-    """An adjective is no node by itself, so "vascular" takes the next word: "vascular physiology"."""
+    """An adjective is no node by itself, so it takes the next word: "vascular physiology"."""
     is_adjective = is_living(entity.type) and _ADJECTIVE.fullmatch(entity.text)
     found = _NOUN_AFTER.match(text, entity.end) if is_adjective else None
     return found[1] if found else ""

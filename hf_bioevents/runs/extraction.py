@@ -66,7 +66,7 @@ class Extraction:
         if self.workers is None and self.scheduler is None:
             return nullcontext(InProcess(self.choice))
         if find_spec("distributed") is None:
-            raise InputError('Workers need Dask; run pip install "hf_bioevents[cluster]".')
+            raise InputError('Workers need Dask; run pip install "dask[distributed]".')
         from .cluster import on_cluster
 
         return on_cluster(self.choice, self.workers, self.scheduler, report.say)
