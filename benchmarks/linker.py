@@ -1,6 +1,6 @@
 """How long the linker takes to load, and its share of a KECI model's inference time.
 
-    python benchmarks/linker.py KNOWLEDGE [--model MODEL] [--corpus ade]
+python benchmarks/linker.py KNOWLEDGE [--model MODEL] [--corpus ade]
 """
 
 import argparse

@@ -81,9 +81,10 @@ def test_blank_documents_keep_their_places(pipe):
         (None, "not NoneType"),
         (b"bytes", "not bytes"),
         ({"abstract": "x"}, '"text" is missing'),
+        (Dataset.from_dict({"text": ["x"]}).to_pandas(), "pass its column of texts"),
         (["fine", "x" * 5_000_001], "the limit is 5,000,000"),
     ],
-    ids=["none", "bytes", "no text", "too long"],
+    ids=["none", "bytes", "no text", "data frame", "too long"],
 )
 def test_bad_input_is_refused(pipe, item, cause):
     with pytest.raises(InputError, match=cause):

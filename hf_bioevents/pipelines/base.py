@@ -47,6 +47,8 @@ class DocumentPipeline(Pipeline):
         single = isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable)
         if single and not isinstance(inputs, str) and hasattr(inputs, "column_names"):
             raise InputError("This holds several splits; pass one, such as corpus['test'].")
+        if hasattr(inputs, "columns"):  # Iterating over a data frame would give its headings.
+            raise InputError("This is a table; pass its column of texts, or its rows as dicts.")
         documents: Iterable[Document] = map(self._read, [inputs] if single else inputs)
         eager = single or isinstance(inputs, list | tuple)
         if eager:

@@ -54,7 +54,9 @@ def train(argv: Sequence[str]) -> dict[str, float]:
         for name, value in trainer.task.report(gold, trainer.annotate).items()
     }
     model.config.provenance["scores"] = scores
-    _save(trainer, scores)
+    trainer.save_model()  # It pushes too, under --push_to_hub.
+    if args.should_save:
+        print(json.dumps({"model": args.output_dir, **scores}, indent=2))
     trainer.accelerator.end_training()
     return scores
 
@@ -91,21 +93,3 @@ def build_model(recipe: Recipe, data: TrainingData) -> Any:
 
 def _public_name(name: str) -> str:
     return Path(name).resolve().name if Path(name).exists() else name
-
-
-def _save(trainer: DocumentTrainer, scores: dict[str, float]) -> None:
-    if not trainer.args.should_save:
-        return
-    args, model = trainer.args, trainer.model
-    weights = model.state_dict()
-    if trainer.recipe.save_half:  # The config still says float32, so they are widened on loading.
-        weights = {k: v.half() if v.is_floating_point() else v for k, v in weights.items()}
-    model.save_pretrained(args.output_dir, state_dict=weights)
-    print(json.dumps({"model": args.output_dir, **scores}, indent=2))
-    if args.push_to_hub:
-        model.push_to_hub(
-            trainer.hub_model_id,
-            token=args.hub_token,
-            revision=args.hub_revision,
-            allow_licensed=trainer.recipe.allow_licensed,
-        )

@@ -115,8 +115,13 @@ class DocumentTrainer(Trainer):
 
     def _save(self, output_dir: str | None = None, state_dict: Any = None) -> None:
         """The stock method would add the arguments as a pickle."""
-        if self.args.should_save:
-            self.model.save_pretrained(output_dir or self.args.output_dir, state_dict=state_dict)
+        if not self.args.should_save:
+            return
+        folder, weights = output_dir or self.args.output_dir, state_dict or self.model.state_dict()
+        if self.recipe.save_half and not Path(folder).name.startswith("checkpoint-"):
+            # The config still says float32, so the weights are widened on loading.
+            weights = {k: v.half() if v.is_floating_point() else v for k, v in weights.items()}
+        self.model.save_pretrained(folder, state_dict=weights)
 
     def init_hf_repo(self, *args: Any, **kwargs: Any) -> None:
         """Every push of the trainer's begins here."""
