@@ -12,7 +12,7 @@ import hf_bioevents
 from hf_bioevents import Document, from_dict
 from hf_bioevents.scoring.events import match_events, score_events
 
-THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
+THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
 BANDS = ((0.9, 1.01), (0.7, 0.9), (0.5, 0.7), (0.0, 0.5))
 
 

@@ -12,6 +12,9 @@ save_half: true
 
 config:
   entity_hint_rate: 0.4
+  temperature: 1.5
+  event_threshold: 0.35
+  modifier_threshold: 0.3
 
 # Dropout inside attention would rule out the CPU's fused attention kernel.
 encoder_config:

@@ -8,11 +8,12 @@ from transformers import AutoModel, AutoTokenizer, BertConfig, DistilBertConfig,
 
 from hf_bioevents import CPJEConfig, CPJEModel, CPJEProcessor, InputError
 from hf_bioevents.models.cpje.assembly import assemble
+from hf_bioevents.models.cpje.consistency import unify_entity_types
 from hf_bioevents.models.cpje.graph import Edge, Graph, Node
 from hf_bioevents.models.cpje.mentions import GIVEN, TRIGGER, decode_entities, decode_triggers
 from hf_bioevents.models.cpje.schema import Schema
 from hf_bioevents.scoring.events import score_events
-from hf_bioevents.text.document import Argument, Document
+from hf_bioevents.text.document import Argument, Document, Entity
 from hf_bioevents.text.syntax import Parse
 
 CORPUS = tiny.make_corpus(12)
@@ -139,6 +140,20 @@ def test_entities_nest_but_do_not_cross():
         probabilities[0, first, width, type_] = score
     nodes, _ = decode_entities(probabilities, torch.tensor(True), 0.4)
     assert nodes[:, 1:4].tolist() == [[0, 0, 2], [0, 2, 1]]
+
+
+def test_a_name_and_its_abbreviation_vote_on_one_type():
+    text = "nitric oxide (NO), no and NO"
+    found = [(0, 12, "Drug", 0.9, False), (14, 16, "Gene", 0.6, False), (19, 21, "Cell", 1, True)]
+    found.append((26, 28, "Drug", 0.6, False))
+    entities = [Entity(f"T{a}", t, a, b, text[a:b], given, s) for a, b, t, s, given in found]
+    unified = unify_entity_types(Document(text, entities=tuple(entities))).entities
+    assert [(e.type, e.score) for e in unified] == [
+        ("Drug", 0.9),
+        ("Drug", 0.5),
+        ("Cell", 1),
+        ("Drug", 0.6),
+    ]
 
 
 def graph_of(kinds, edges, together=0.0):

@@ -37,13 +37,9 @@ def resources(tmp_path_factory):
         rows.append("")
     treebank = folder / "tiny.conllu"
     treebank.write_text("\n".join(rows) + "\n")
-    quick = "--dropout 0 --word_dropout 0 --num_layers 1"
-    for processor, steps, flags in [
-        ("tokenize", 30, ""),
-        ("pos", 60, f"{quick} --lr 0.03 --no_char"),
-        ("depparse", 100, quick),
-    ]:
-        train_parser.train(processor, treebank, treebank, folder, steps, 48, flags)
+    quick = "--dropout 0 --word_dropout 0 --num_layers 1 --no_char --optim adam --lr 0.02"
+    for processor, steps, width in [("tokenize", 200, 48), ("pos", 100, 16), ("depparse", 150, 16)]:
+        train_parser.train(processor, treebank, treebank, folder, steps, width, quick)
     return folder
 
 

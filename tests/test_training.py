@@ -58,6 +58,7 @@ def test_flags_go_on_top_of_the_file(tmp_path):
     [
         ("learning_rat: 1", [], "did you mean `learning_rate`"),
         ("learning_rate: 0,1", [], "invalid float value"),
+        ("seed: 1\nseed: 2", [], "r.yaml:2: `seed` is given twice"),
         ("a: [", [], "not valid YAML"),
         ("", [], "is no recipe"),
         ("seed: 1", ["--config", "use_gnc=true"], "did you mean `use_gcn`"),

@@ -148,8 +148,13 @@ def _read(path: Path) -> dict[str, Any]:
     if not isinstance(saved, dict):
         raise InputError(f"{path} is no recipe; write one `name: value` a line.")
     known = [f.name for kind in (Recipe, TrainingArguments) for f in fields(kind)]
-    for key in saved:
-        _require_known(str(key), known, f"{path} has the unknown argument")
+    seen = set()
+    for key, _ in yaml.compose(path.read_bytes(), yaml.SafeLoader).value:
+        place = f"{path}:{key.start_mark.line + 1}"
+        _require_known(key.value, known, f"{place}: there is no argument")
+        if key.value in seen:  # YAML would keep the last one in silence.
+            raise InputError(f"{place}: `{key.value}` is given twice; keep one.")
+        seen.add(key.value)
     return saved
 
 

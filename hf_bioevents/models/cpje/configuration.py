@@ -46,6 +46,7 @@ class CPJEConfig(DocumentModelConfig):
     edge_threshold: float = 0.1
     event_threshold: float = 0.3
     modifier_threshold: float = 0.4
+    unify_entity_types: bool = True
     max_events_per_trigger: int = 64
 
     def __post_init__(self, **kwargs: Any) -> None:

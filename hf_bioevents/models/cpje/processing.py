@@ -16,6 +16,7 @@ from ..processing import DocumentProcessor, pad, table
 from .annotations import AnnotationBuilder
 from .assembly import assemble
 from .configuration import CPJEConfig
+from .consistency import unify_entity_types
 from .gold import GoldEncoder
 from .graph import Edge, Graph, Node
 from .mentions import GIVEN, TRIGGER
@@ -129,7 +130,8 @@ class CPJEProcessor(DocumentProcessor):
         for example, graph in zip(examples, predictions, strict=True):
             events = assemble(graph, self.schema, threshold, self.config.max_events_per_trigger)
             builder.add(example.window.words, example.entity_ids, graph, events)
-        return builder.document()
+        found = builder.document()
+        return unify_entity_types(found) if self.config.unify_entity_types else found
 
     def reencode(self, document: Document, tally: Counter[str]) -> Document:
         """What a faultless model would predict: the gold, encoded and decoded again."""
