@@ -7,7 +7,7 @@ dataset: cg13
 encoder_config:
   attention_probs_dropout_prob: 0.0
 
-num_train_epochs: 5
+num_train_epochs: 4
 per_device_train_batch_size: 8
 learning_rate: 3.0e-4
 head_learning_rate: 1.5e-3

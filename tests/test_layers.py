@@ -65,6 +65,9 @@ def test_dice_loss_by_hand_and_at_certainty():
     # With β = 1, p = 0.5 gives q = 0.25: 1 − 1.5/2.25 for the gold class, 1 − 1/1.25 for the other.
     loss = dice_loss(torch.zeros(1, 2), torch.tensor([0]), beta=1, smoothing=1)
     assert loss.item() == pytest.approx(1 / 3 + 1 / 5)
+    # Two such rows of different classes: 1 − (2 × 0.25 + 1) / (0.5 + 1 + 1) for each class.
+    loss = dice_loss(torch.zeros(2, 2), torch.tensor([0, 1]), beta=1, smoothing=1)
+    assert loss.item() == pytest.approx(2 * 0.4)
     certain = torch.tensor([[100.0, 0.0]], requires_grad=True)
     dice_loss(certain, torch.tensor([0]), beta=0.01, smoothing=1).backward()
     assert certain.grad.isfinite().all()

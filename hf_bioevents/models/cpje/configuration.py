@@ -25,6 +25,7 @@ class CPJEConfig(DocumentModelConfig):
     stanza_package: str = "genia"
     dice_beta: float = 0.01
     dice_smoothing: float = 1.0
+    dice_cross_entropy: float = 0.1
 
     tag_size: int = 64
     lstm_size: int = 128
@@ -75,6 +76,8 @@ class CPJEConfig(DocumentModelConfig):
             "A feed-forward layer joins the features, in place of an LSTM.": self.fusion != "lstm",
             "Roles are chosen without trigger probabilities.": not self.use_trigger_probabilities,
             "Cross-entropy in place of Dice loss.": self.loss != "dice",
+            "Dice loss has some cross-entropy.": self.loss == "dice"
+            and self.dice_cross_entropy > 0,
             "The role classifier is not linear: it also reads types, distance, the words between "
             "and its own first guesses.": self.pair_classifier != "linear",
             "The encoder's input also marks given entities.": self.entity_hint_rate > 0,

@@ -137,10 +137,14 @@ class CPJEModel(DocumentModel):
             context = torch.cat([context, tag_logits.softmax(-1)], dim=-1)
         return RangePool(context).mean(nodes[:, 0], nodes[:, 1], nodes[:, 2] + 1)
 
-    def _class_loss(self, logits: Tensor, labels: Tensor) -> Tensor:
-        if self.config.loss == "dice":
-            return dice_loss(logits, labels, self.config.dice_beta, self.config.dice_smoothing)
-        return cross_entropy(logits, labels)
+    def _class_loss(self, logits: Tensor, labels: Tensor, windows: int) -> Tensor:
+        config, entropy = self.config, cross_entropy(logits, labels)
+        if config.loss == "cross_entropy":
+            return entropy
+        # Dice does not grow with the batch, as a sum over rows does. Its gradient vanishes once the
+        # softmax has settled on class 0, and a little cross-entropy leads out of there.
+        dice = windows * dice_loss(logits, labels, config.dice_beta, config.dice_smoothing)
+        return dice + config.dice_cross_entropy * entropy
 
     def _entity_loss(self, words: Tensor, mask: Tensor, nodes: Tensor, corpus: Tensor) -> Tensor:
         logits, exists = self.tagger(words, mask, corpus)
@@ -156,7 +160,7 @@ class CPJEModel(DocumentModel):
         corpus = labels["corpus"]
         context = self.context(words, mask, nodes[nodes[:, 4] != TRIGGER], *syntax)
         tag_logits = self.triggers(context, corpus)
-        loss = self._class_loss(tag_logits[mask], labels["tags"][mask])
+        loss = self._class_loss(tag_logits[mask], labels["tags"][mask], len(words))
 
         trigger, filler = pairs = candidate_pairs(nodes)
         vectors = self._node_vectors(context, tag_logits, nodes)
@@ -169,7 +173,7 @@ class CPJEModel(DocumentModel):
         edges = labels["edges"]
         gold = find(edges[:, 0], edges[:, 1])
         roles = torch.zeros_like(trigger).index_put((gold,), edges[:, 2])
-        loss = loss + sum(self._class_loss(logits, roles) for logits in guesses)
+        loss = loss + sum(self._class_loss(logits, roles, len(words)) for logits in guesses)
         loss = loss + binary_cross_entropy(self.roles.modifiers(hidden[gold]), labels["modifiers"])
 
         owner, one, other, together = labels["siblings"].unbind(1)
