@@ -22,7 +22,7 @@ FIRST = "VEGF induces angiogenesis."
 ROWS = {
     "baseline": "BERT-base encoder, fp32",
     "encoder torch": "our encoder alone, torch",
-    "encoder onnx": "our encoder alone, ONNX int8",
+    "encoder onnx": "our encoder alone, ONNX int8, on one core",
     "events torch": "text to events, torch",
     "events onnx": "text to events, ONNX int8",
 }
