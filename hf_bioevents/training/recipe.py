@@ -148,8 +148,9 @@ def _read(path: Path) -> dict[str, Any]:
     if not isinstance(saved, dict):
         raise InputError(f"{path} is no recipe; write one `name: value` a line.")
     known = [f.name for kind in (Recipe, TrainingArguments) for f in fields(kind)]
+    mapping: Any = yaml.compose(path.read_bytes(), yaml.SafeLoader)
     seen = set()
-    for key, _ in yaml.compose(path.read_bytes(), yaml.SafeLoader).value:
+    for key, _ in mapping.value:
         place = f"{path}:{key.start_mark.line + 1}"
         _require_known(key.value, known, f"{place}: there is no argument")
         if key.value in seen:  # YAML would keep the last one in silence.
