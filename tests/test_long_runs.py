@@ -127,4 +127,4 @@ def test_a_running_cluster_is_joined_by_its_address(cli, command, expected):
         command += ["--scheduler", cluster.scheduler_address, "--format=jsonl", "--shard-size=100"]
         assert [json.loads(line) for line in cli(*command).out.splitlines()] == expected
         refused = cli(*command, "--event-type=Recall")
-    assert refused.code == 1 and "error: An event model takes no event_type" in refused.err
+    assert refused.code == 1 and "error: This model takes no event_type" in refused.err
