@@ -9,9 +9,9 @@ validation_share: 0.1
 encoder_config:
   attention_probs_dropout_prob: 0.0
 
-num_train_epochs: 12
+num_train_epochs: 10
 per_device_train_batch_size: 16
-learning_rate: 2.0e-4
+learning_rate: 3.0e-4
 head_learning_rate: 1.0e-3
 layer_decay: 0.9
 warmup_steps: 0.06

@@ -13,7 +13,7 @@ encoder_config:
 
 num_train_epochs: 12
 per_device_train_batch_size: 16
-learning_rate: 2.0e-4
+learning_rate: 3.0e-4
 head_learning_rate: 1.0e-3
 layer_decay: 0.9
 warmup_steps: 0.06

@@ -44,6 +44,11 @@ class KnowledgeGraph:
         names = self.concepts[node].types if node < len(self.concepts) else ()
         return [self._type_nodes[name] for name in names]
 
+    def type_numbers(self, concepts: Iterable[int]) -> list[int]:
+        """The concepts' types, each once, counted from 1. Without any, [0]."""
+        nodes = {node for concept in concepts for node in self.types_of(concept)}
+        return sorted(node - len(self.concepts) + 1 for node in nodes) or [0]
+
     def edges_from(self, node: int) -> list[tuple[int, int]]:
         """The tail and the relation of each edge."""
         return [(tail, _HAS_TYPE) for tail in self.types_of(node)] + self._stated.get(node, [])

@@ -44,7 +44,7 @@ class Background:
         """For the config: the numbering of nodes and relations that the weights depend on."""
         nodes = [concept.id for concept in self.graph.concepts] + self.graph.types
         digest = hashlib.sha256("\n".join(nodes).encode()).hexdigest()
-        return {"digest": digest, "relations": self.graph.relations}
+        return {"digest": digest, "relations": self.graph.relations, "types": len(self.graph.types)}
 
     def save(self, model_folder: Path) -> None:
         write_knowledge(self.knowledge, model_folder / _FOLDER)

@@ -10,10 +10,11 @@ class KECIConfig(DocumentModelConfig):
 
     model_type = "keci"
 
-    # Of the knowledge base that the model was built with: its digest and its relations.
+    # Of the knowledge base that the model was built with: its digest, relations and type count.
     knowledge: dict[str, Any] | None = None
 
     use_knowledge: bool = True
+    use_knowledge_hints: bool = True
     use_span_gcn: bool = True
     use_pair_context: bool = True
     symmetric: bool = False
@@ -28,6 +29,7 @@ class KECIConfig(DocumentModelConfig):
     max_candidates: int = 4
     max_definition_pieces: int = 48
     dropout: float = 0.2
+    piece_dropout: float = 0.05
 
     entity_threshold: float = 0.5
     relation_threshold: float = 0.4
@@ -37,6 +39,10 @@ class KECIConfig(DocumentModelConfig):
             "No knowledge base: context only.": not self.use_knowledge,
             "A dictionary linker in place of MetaMap.": self.use_knowledge,
             "The relational GCN's weights are mixes of shared bases.": self.use_knowledge,
+            "The encoder's input also marks the linked spans with their semantic types.": (
+                self.use_knowledge and self.use_knowledge_hints
+            ),
+            "The encoder's input also has each word's shape.": True,
             "No span GCN.": not self.use_span_gcn,
             "A pair also has its distance and the words between.": self.use_pair_context,
             "Spans are runs of words, not of word pieces.": True,

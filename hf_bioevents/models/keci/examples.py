@@ -20,6 +20,7 @@ class Example:
     entities: dict[int, list[Entity]] = field(default_factory=dict)  # given or gold
     relations: dict[tuple[int, int], int] | None = None  # gold
     candidates: dict[int, list[int]] = field(default_factory=dict)
+    hints: list[tuple[int, int, int]] = field(default_factory=list)  # first word, last, type
     nodes: list[int] = field(default_factory=list)
     edges: list[tuple[int, int, int]] = field(default_factory=list)
 

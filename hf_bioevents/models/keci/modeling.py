@@ -7,13 +7,15 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
+from transformers import initialization as init
 from transformers.utils import ModelOutput
 
 from ...knowledge.store import KnowledgeBase
 from ...layers.graph import SoftRelationConvolution
 from ...layers.losses import cross_entropy
-from ...layers.words import pool_words
+from ...layers.words import SpanMarks, pool_words, spread_words
 from ...text.errors import InputError
+from ...text.windows import SHAPE_COUNT
 from ..modeling import DocumentModel
 from .background import Background
 from .configuration import KECIConfig
@@ -54,6 +56,12 @@ class KECIModel(DocumentModel):
         entities, relations = len(schema.entity_types), len(schema.relation_types)
         word_size, pair_size = config.encoder_config.hidden_size, size // 2
         self.dropout = nn.Dropout(dropout / 2)
+        # Added to the encoder's input. Hint 0 is for a concept without a semantic type.
+        piece_size = self.get_input_embeddings().weight.shape[1]
+        self.shapes = nn.Embedding(SHAPE_COUNT, piece_size)
+        self.hints: SpanMarks | None = None
+        if config.use_knowledge and config.use_knowledge_hints:
+            self.hints = SpanMarks(1 + self.config.knowledge["types"], piece_size)
         self.spans = SpanEncoder(config, word_size)
         self.pair_context = PairContext(word_size, pair_size) if config.use_pair_context else None
         self.first_entities = nn.Linear(size, entities)
@@ -95,6 +103,24 @@ class KECIModel(DocumentModel):
                 "you may share it, confirm with allow_licensed=True or --allow_licensed."
             )
 
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if module is self.shapes or (self.hints and module is self.hints.embedding):
+            init.zeros_(module.weight)
+
+    def embed(self, batch: Mapping[str, Any]) -> Tensor:
+        """Word pieces, plus each word's shape, plus the semantic types of the spans that it is in.
+
+        Training blanks some pieces, so that a name is also known by its context and its hints.
+        """
+        pieces, words = super().embed(batch), self.shapes(batch["shape_ids"])
+        if self.training:
+            pieces = pieces * (torch.rand_like(pieces[..., :1]) >= self.config.piece_dropout)
+        if self.hints:
+            words = words + self.hints(batch["hints"], batch["shape_ids"].shape)
+        return pieces + spread_words(words, batch["word_ids"])
+
     def forward(
         self,
         input_ids: Tensor,
@@ -104,6 +130,7 @@ class KECIModel(DocumentModel):
         spans: Tensor,
         span_states: Tensor,
         candidates: Tensor | None = None,
+        hints: Tensor | None = None,
         labels: Mapping[str, Tensor] | None = None,
         piece_vectors: Tensor | None = None,
         **graph: Tensor,
@@ -113,7 +140,8 @@ class KECIModel(DocumentModel):
         `span_states` [B, S] is 0 for padding, 1 for a span, and 2 for one that pruning must keep.
         """
         if piece_vectors is None:
-            piece_vectors = self.run_encoder(self.embed({"input_ids": input_ids}), attention_mask)
+            batch = {"input_ids": input_ids, "word_ids": word_ids, "shape_ids": shape_ids}
+            piece_vectors = self.run_encoder(self.embed(batch | {"hints": hints}), attention_mask)
         words = self.dropout(pool_words(piece_vectors, word_ids, shape_ids.shape[1]))
         vectors = self.spans(words, spans)
         first_entities = self.first_entities(vectors)

@@ -63,6 +63,7 @@ class KECIProcessor(DocumentProcessor):
                 place = {node: index for index, node in enumerate(example.nodes)}
                 for span, concepts in found.items():
                     example.candidates[example.spans[span]] = [place[c] for c in concepts]
+                    example.hints += [(*span, type_) for type_ in graph.type_numbers(concepts)]
         return examples
 
     def collate(self, examples: Sequence[Example]) -> dict[str, Any]:
@@ -101,6 +102,7 @@ class KECIProcessor(DocumentProcessor):
         node_ids = torch.tensor(nodes, dtype=torch.long)
         return {
             "candidates": torch.from_numpy(candidates),
+            "hints": table([(row, *h) for row, e in enumerate(examples) for h in e.hints], 4),
             "node_ids": node_ids,
             "node_vectors": background.vectors[node_ids].float(),
             "node_definitions": pad([self._definition(background, node) for node in nodes], -1),
