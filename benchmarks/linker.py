@@ -4,18 +4,13 @@ python benchmarks/linker.py KNOWLEDGE [--model MODEL] [--corpus ade]
 """
 
 import argparse
-import resource
-import sys
 import time
+
+from measuring import peak_bytes
 
 import hf_bioevents
 from hf_bioevents.knowledge.linker import Linker
 from hf_bioevents.knowledge.store import read_knowledge
-
-
-def peak_megabytes() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def main() -> None:
@@ -25,10 +20,10 @@ def main() -> None:
     options.add_argument("--corpus", default="ade")
     args = options.parse_args()
 
-    before, begun = peak_megabytes(), time.perf_counter()
+    before, begun = peak_bytes() / 1e6, time.perf_counter()
     concepts = read_knowledge(args.knowledge).concepts
     linker = Linker(concepts)
-    seconds, after = time.perf_counter() - begun, peak_megabytes()
+    seconds, after = time.perf_counter() - begun, peak_bytes() / 1e6
     print(f"{len(concepts):,} concepts load in {seconds:.1f} s.")
     print(f"They add {after - before:.0f} MB, for a process of {after:.0f} MB.")
     if not args.model:

@@ -4,9 +4,9 @@ python benchmarks/long_input.py [--backend torch]
 """
 
 import argparse
-import resource
-import sys
 import time
+
+from measuring import peak_bytes
 
 import hf_bioevents
 
@@ -34,8 +34,7 @@ def main() -> None:
             result = extract(text)
             seconds = time.perf_counter() - begun
             reach = max(entity["end"] for entity in result["entities"]) / len(text)
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-            megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+            megabytes = peak_bytes() / 1e6
             cells = f"{seconds:.1f} | {len(result['events']):,} | {reach:.1%} | {megabytes:,.0f} MB"
             print(f"| {name.format(size)} | {cells} |", flush=True)
 

@@ -15,6 +15,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from measuring import peak_bytes
+
 FACTOR, TIME_LIMIT, MEMORY_LIMIT = 10, 11.0, 1.2
 
 GENES = ["VEGF", "TNF-alpha", "p53", "HIF-1alpha", "MMP-9", "Akt", "STAT3", "IL-8", "FGF-2", "Dll4"]
@@ -67,7 +69,7 @@ def measure(folder: Path, documents: int, options: list[str]) -> tuple[float, fl
     with results.open("rb") as lines:
         if sum(1 for _ in lines) != documents:
             sys.exit("The results lack documents.")
-    return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return seconds, peak_bytes(usage) / 2**20
 
 
 def main() -> None:

@@ -9,13 +9,14 @@ for its peak memory and for its time from the start of the process to the first 
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
 from statistics import median
 from typing import Any
+
+from measuring import peak_bytes
 
 BASELINE = "google-bert/bert-base-cased"
 FIRST = "VEGF induces angiogenesis."
@@ -50,6 +51,7 @@ def loader(row: str, args: argparse.Namespace) -> Callable[[Sequence[str], Seque
             return bert(**batch)[0]
     else:
         import hf_bioevents
+        from hf_bioevents.models.modeling import DocumentModel
         from hf_bioevents.pipelines.backends import choose_backend
 
         kind, backend = row.split()
@@ -57,10 +59,8 @@ def loader(row: str, args: argparse.Namespace) -> Callable[[Sequence[str], Seque
             extract = hf_bioevents.load(args.model, device=args.device, backend=backend)
             return lambda texts, _: lambda: extract(list(texts))
         model = hf_bioevents.load(args.model, device=args.device).model
-        tokenizer, run = model.get_processor().tokenizer, choose_backend(backend, model)[1]
-
-        def encode(batch: Any) -> Any:
-            return run(model.get_input_embeddings()(batch.input_ids), batch.attention_mask)
+        model.embed = lambda batch: DocumentModel.embed(model, batch)  # No shapes and no hints.
+        tokenizer, encode = model.get_processor().tokenizer, choose_backend(backend, model)[1]
 
     def prepare(_: Sequence[str], sentences: Sequence[str]) -> Job:
         batches = sorted_batches(tokenizer, sentences, args.device)
@@ -84,8 +84,7 @@ def measure(row: str, args: argparse.Namespace) -> dict[str, float]:
             job()
         times.append(time.perf_counter() - begun)
         if len(times) == 1:
-            unit = 1 if sys.platform == "darwin" else 1024
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+            peak = peak_bytes()
         del prepare, job
     return {"seconds": median(times), "first": first, "peak": peak}
 

@@ -10,11 +10,19 @@ from .loading import load
 from .models.cpje.configuration import CPJEConfig
 from .models.cpje.modeling import CPJEModel
 from .models.cpje.processing import CPJEProcessor
+from .models.gmam.configuration import GMAMConfig
+from .models.gmam.modeling import GMAMModel
+from .models.gmam.processing import GMAMProcessor
 from .models.keci.configuration import KECIConfig
 from .models.keci.modeling import KECIModel
 from .models.keci.processing import KECIProcessor
+from .models.multitask.configuration import MultiTaskRelationConfig
+from .models.multitask.modeling import MultiTaskRelationModel
+from .models.multitask.processing import MultiTaskRelationProcessor
+from .pipelines.classification import RelationClassificationPipeline
 from .pipelines.events import EventExtractionPipeline
 from .pipelines.relations import RelationExtractionPipeline
+from .pipelines.subjects import SubjectExtractionPipeline
 from .registry import register as _register
 from .text.dict_form import from_dict, to_dict
 from .text.document import Document
@@ -34,11 +42,19 @@ __all__ = [
     "CPJEProcessor",
     "Document",
     "EventExtractionPipeline",
+    "GMAMConfig",
+    "GMAMModel",
+    "GMAMProcessor",
     "InputError",
     "KECIConfig",
     "KECIModel",
     "KECIProcessor",
+    "MultiTaskRelationConfig",
+    "MultiTaskRelationModel",
+    "MultiTaskRelationProcessor",
+    "RelationClassificationPipeline",
     "RelationExtractionPipeline",
+    "SubjectExtractionPipeline",
     "from_dict",
     "load",
     "to_dict",

@@ -7,11 +7,16 @@ from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from .models.cpje.modeling import CPJEModel
+from .models.gmam.modeling import GMAMModel
 from .models.keci.modeling import KECIModel
+from .models.multitask.modeling import MultiTaskRelationModel
 from .resources import BUNDLED_MODEL
 from .text.errors import InputError
 
-MODELS: dict[str, Any] = {model.config_class.model_type: model for model in (CPJEModel, KECIModel)}
+MODELS: dict[str, Any] = {
+    model.config_class.model_type: model
+    for model in (CPJEModel, KECIModel, GMAMModel, MultiTaskRelationModel)
+}
 
 
 class _NotBundled:
@@ -27,7 +32,12 @@ class _NotBundled:
         )
 
 
-_DEFAULTS = {"cpje": (str(BUNDLED_MODEL), "main"), "keci": _NotBundled("keci-ade")}
+_DEFAULTS = {
+    "cpje": (str(BUNDLED_MODEL), "main"),
+    "keci": _NotBundled("keci-ade"),
+    "gmam": _NotBundled("gmam-mlee"),
+    "multitask_relation": _NotBundled("att-mam-aimed"),
+}
 
 
 def pipeline_class(model: Any) -> Any:

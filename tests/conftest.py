@@ -111,6 +111,39 @@ def tiny_keci(tiny_encoder, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_gmam(tiny_encoder, tmp_path_factory):
+    """The folder of a subject model, trained on a CSV file of single sentences."""
+    import tiny
+
+    from hf_bioevents.training.run import train
+
+    folder = tmp_path_factory.mktemp("gmam")
+    table = tiny.write_subject_table(tiny.make_subject_corpus(150, sentences=1), folder / "a.csv")
+    sizes = tiny.SMALL_GMAM | {"absent_type_rate": 1.0}
+    flags = tiny.train_flags(table, tiny_encoder, folder / "model", 30, sizes)
+    once = ["--save_strategy", "no", "--eval_strategy", "no"]
+    train(["gmam-mlee", *flags, *once, "--per_device_train_batch_size", "8"])
+    return folder / "model"
+
+
+@pytest.fixture(scope="session")
+def tiny_multitask(tmp_path_factory):
+    """The folder of an Att-MAM with each corpus's own classes, on word vectors trained here."""
+    import tiny
+
+    from hf_bioevents.training.run import train
+
+    folder = tmp_path_factory.mktemp("multitask")
+    main, other = tiny.write_tasks(folder)
+    flags = tiny.train_flags(
+        main, "word2vec", folder / "model", 12, tiny.SMALL_MULTITASK, classes="own"
+    )
+    once = ["--save_strategy", "no", "--eval_strategy", "no", "--auxiliary", str(other)]
+    train(["att-mam-aimed", *flags, *once, "--per_device_train_batch_size", "8"])
+    return folder / "model"
+
+
+@pytest.fixture(scope="session")
 def extract(tiny_model):
     import hf_bioevents
 

@@ -18,7 +18,14 @@ import hf_bioevents
 from hf_bioevents import FEATURES, InputError, from_dict, to_dict
 from hf_bioevents.registry import MODELS
 
-FIXTURES = {"cpje": "tiny_model", "keci": "tiny_keci"}
+pytestmark = pytest.mark.filterwarnings("ignore:This model finds no entities")
+
+FIXTURES = {
+    "cpje": "tiny_model",
+    "keci": "tiny_keci",
+    "gmam": "tiny_gmam",
+    "multitask_relation": "tiny_multitask",
+}
 INPUTS = [
     *(document.text for document in tiny.make_corpus(6, seed=1)),
     "",

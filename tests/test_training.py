@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -160,34 +161,45 @@ def test_mixing_averaging_and_half_precision(tiny_corpus, tiny_encoder, tmp_path
     assert {entity["type"] for entity in extract(tiny.NESTED)["entities"]} == {"Protein"}
 
 
-def test_two_processes_train_and_push(tiny_corpus, tiny_encoder, tmp_path):
+def launch_two(recipe, flags, env, folder):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     launch = (
         f"-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port {port}"
     )
+    interface = "lo" if sys.platform == "linux" else "lo0"
+    run = subprocess.run(
+        [
+            sys.executable,
+            *launch.split(),
+            ROOT / "train.py",
+            ROOT / f"recipes/{recipe}.yaml",
+            *flags,
+        ],
+        env=env | {"OMP_NUM_THREADS": "1", "GLOO_SOCKET_IFNAME": interface},
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert run.returncode == 0, run.stderr
+
+
+def test_two_processes_train_several_tasks(tmp_path):
+    main, other = tiny.write_tasks(tmp_path)
+    flags = tiny.train_flags(main, "word2vec", tmp_path / "out", 12, tiny.SMALL_MULTITASK)
+    flags += ["--auxiliary", other, "--per_device_train_batch_size", "4"]
+    launch_two("att-mam-aimed", flags, os.environ, tmp_path)
+    assert list(tmp_path.glob("out/checkpoint-*/rng_state_1.pth"))
+    config = json.loads((tmp_path / "out/config.json").read_text())
+    assert config["provenance"]["scores"]["Validation relation F1"] > 0.9
+
+
+def test_two_processes_train_and_push(tiny_corpus, tiny_encoder, tmp_path):
     flags = tiny.train_flags(tiny_corpus, tiny_encoder, tmp_path / "out", 2)
     flags += ["--push_to_hub", "--hub_model_id", "user/trained"]
     with FakeHub() as hub:
-        run = subprocess.run(
-            [
-                sys.executable,
-                *launch.split(),
-                ROOT / "train.py",
-                ROOT / "recipes/cpje-mlee.yaml",
-                *flags,
-            ],
-            env=hub.env
-            | {
-                "OMP_NUM_THREADS": "1",
-                "GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0",
-            },
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-            timeout=300,
-        )
-        assert run.returncode == 0, run.stderr
+        launch_two("cpje-mlee", flags, hub.env, tmp_path)
         files = hub.files("user/trained")
     # Each process took half of the 13 batches of an epoch.
     assert (tmp_path / "out/checkpoint-14/rng_state_1.pth").is_file()

@@ -1,5 +1,6 @@
 """A made-up corpus and an encoder small enough to train in seconds."""
 
+import csv
 import random
 import string
 from dataclasses import replace
@@ -7,8 +8,19 @@ from itertools import count
 
 from transformers import BertConfig, BertModel, BertTokenizer, set_seed
 
+from hf_bioevents.formats.standoff import write_brat
 from hf_bioevents.knowledge.store import Concept, KnowledgeBase, SemanticType, Triple
-from hf_bioevents.text.document import Argument, Document, Entity, Event, Relation, Trigger
+from hf_bioevents.text.document import (
+    Argument,
+    Document,
+    Entity,
+    Event,
+    Fragment,
+    Query,
+    Relation,
+    Subject,
+    Trigger,
+)
 
 PROTEINS = ["VEGF", "TNF", "p53", "Akt", "STAT3", "Myc", "EGFR", "Ras"]
 NESTED = "TNF inhibits Akt-induced expression of VEGF."
@@ -73,9 +85,9 @@ def make_document(id_, rng, sentences=3):
     return Document(text, id_, tuple(entities), tuple(events))
 
 
-def make_corpus(size, seed=0):
+def make_corpus(size, seed=0, sentences=3):
     rng = random.Random(seed)
-    return [make_document(f"doc.{seed}.{number}", rng) for number in range(size)]
+    return [make_document(f"doc.{seed}.{number}", rng, sentences) for number in range(size)]
 
 
 def make_relation_corpus(size, seed=0):
@@ -88,6 +100,45 @@ def make_relation_corpus(size, seed=0):
         ]
         documents.append(replace(document, events=(), relations=tuple(relations)))
     return documents
+
+
+def make_subject_corpus(size, seed=0, sentences=3):
+    """The same sentences, where the subjects of a type are the proteins that are its Theme."""
+    documents = []
+    for document in make_corpus(size, seed, sentences):
+        named = {entity.id: entity for entity in document.entities}
+        themes = [(e, a.ref) for e in document.events for a in e.arguments if a.role == "Theme"]
+        subjects = [
+            Subject(e.type, t.start, t.end, t.text) for e, ref in themes if (t := named.get(ref))
+        ]
+        triggers = {(e.type, Fragment(e.trigger.start, e.trigger.end)) for e in document.events}
+        queries = [Query(type_, (at,)) for type_, at in sorted(triggers, key=str)]
+        fields = {"subjects": tuple(subjects), "queries": tuple(queries)}
+        documents.append(Document(document.text, document.id, **fields))
+    return documents
+
+
+def write_subject_table(documents, path):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        rows = csv.writer(file)
+        rows.writerow(["text", "type", "subject"])
+        for document in documents:
+            for type_ in dict.fromkeys(query.event_type for query in document.queries):
+                found = [s.text for s in document.subjects if s.event_type == type_]
+                rows.writerows([document.text, type_, name] for name in found or [""])
+    return path
+
+
+def write_tasks(folder):
+    """Two brat folders with relations. The second has other types, and its relations turned."""
+    for document in make_relation_corpus(40):
+        write_brat(document, folder / "proteins")
+    for document in make_relation_corpus(30, seed=7):
+        entities = tuple(replace(entity, type="Gene") for entity in document.entities)
+        binding = (r for r in document.relations if r.type == "Binding")
+        relations = tuple(replace(r, type="Bound_by", head=r.tail, tail=r.head) for r in binding)
+        write_brat(replace(document, entities=entities, relations=relations), folder / "genes")
+    return folder / "proteins", folder / "genes"
 
 
 # "Src" is in no training sentence.
@@ -118,14 +169,28 @@ def save_encoder(folder):
     return folder
 
 
-SMALL = {"tag_size": 8, "lstm_size": 16, "fusion_size": 32, "pair_size": 32, "span_size": 16}
+SMALL = {
+    "tag_size": 8,
+    "lstm_size": 16,
+    "fusion_size": 32,
+    "pair_size": 32,
+    "span_size": 16,
+    "max_entity_words": 3,
+}
 
 
-SMALL_KECI = {"span_size": 32, "knowledge_layers": 1, "graph_embedding_size": 8}
+SMALL_KECI = {
+    "span_size": 32,
+    "knowledge_layers": 1,
+    "graph_embedding_size": 8,
+    "max_entity_words": 3,
+}
+SMALL_GMAM = {"context_size": 32, "gru_size": 16, "feature_size": 8}
+SMALL_MULTITASK = {"word_size": 16, "position_size": 4, "lstm_size": 8}
 
 
 def train_flags(corpus, encoder, output, epochs, sizes=SMALL, **config):
-    settings = sizes | {"dropout": 0.0, "max_entity_words": 3} | config
+    settings = sizes | {"dropout": 0.0} | config
     return [
         *f"--num_train_epochs {epochs} --learning_rate 5e-3 --head_learning_rate 1e-2".split(),
         *["--freeze_embeddings", "false", "--disable_tqdm", "true", "--use_cpu", "true"],

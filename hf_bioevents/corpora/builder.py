@@ -48,6 +48,8 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
     sizes: ClassVar[Mapping[str, int]] = {}
     # With folds, `read_splits` gives fold 0, and ids come from `folds.fold_id`.
     folds: ClassVar[int] = 0
+    # The pattern of any archives within the source that must be unpacked too.
+    inner_archives: ClassVar[str | None] = None
 
     BUILDER_CONFIG_CLASS = CorpusConfig
     BUILDER_CONFIGS: ClassVar[list[CorpusConfig]] = [
@@ -73,7 +75,7 @@ class CorpusBuilder(datasets.GeneratorBasedBuilder):
         given = self.config.source or self.config.data_dir
         if not given and not self.urls:
             raise InputError(f"{self.name} has nothing to download; give its files with --source.")
-        source = fetch([str(given)] if given else self.urls, dl_manager)
+        source = fetch([str(given)] if given else self.urls, dl_manager, self.inner_archives)
         # Read here: `datasets` would wrap an error from `_generate_examples` in one of its own.
         splits = {split: list(found) for split, found in self.read_splits(source).items()}
         sizes = {split: len(documents) for split, documents in splits.items()}

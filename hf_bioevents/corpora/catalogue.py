@@ -15,7 +15,8 @@ from .folds import take_fold
 
 
 def builder_names() -> list[str]:
-    return sorted(path.stem for path in shipped_folder("dataset_scripts").glob("[!_.]*.py"))
+    scripts = shipped_folder("dataset_scripts").glob("[!_.]*.py")
+    return sorted(path.stem.replace("_", "-") for path in scripts)
 
 
 def fold_of(name: str) -> tuple[str, int] | None:
@@ -49,8 +50,8 @@ def builder_class(name: str) -> type[CorpusBuilder]:
             f"there is no corpus called {name}; choose one of {corpus_choices()}. "
             "Your own folder goes in as: standoff --source FOLDER"
         )
-    script = shipped_folder("dataset_scripts") / f"{name}.py"
-    spec = spec_from_file_location(f"hf_bioevents.dataset_scripts.{name}", script)
+    script = shipped_folder("dataset_scripts") / f"{name.replace('-', '_')}.py"
+    spec = spec_from_file_location(f"hf_bioevents.dataset_scripts.{script.stem}", script)
     assert spec and spec.loader
     # `datasets` looks a builder's module up by its name.
     module = sys.modules[spec.name] = module_from_spec(spec)

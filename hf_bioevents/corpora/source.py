@@ -34,11 +34,11 @@ class Source:
 
     def folder(self, end: str) -> Path:
         """The one folder whose path ends as the pattern `end` does."""
-        return self._only(end, "folder", [path for path in self._matches(end) if path.is_dir()])
+        return self._only(end, "folder", [path for path in self.matches(end) if path.is_dir()])
 
     def file(self, end: str) -> Path:
         """The one file whose path ends as the pattern `end` does."""
-        return self._only(end, "file", [path for path in self._matches(end) if path.is_file()])
+        return self._only(end, "file", [path for path in self.matches(end) if path.is_file()])
 
     def top(self) -> Path:
         """The first folder, without the wrappers that an archive puts around its contents."""
@@ -51,7 +51,7 @@ class Source:
             folder = inside[0]
         return folder
 
-    def _matches(self, end: str) -> list[Path]:
+    def matches(self, end: str) -> list[Path]:
         found = []
         for name, root in self.roots.items():
             if root.is_file() and PurePosixPath(name).match(end):
@@ -84,10 +84,15 @@ SPLIT_FOLDERS = {
 }
 
 
-def fetch(places: Sequence[str], downloads: Any) -> Source:
-    """Each place is a URL, an archive, a file or a folder. `downloads` is a `DownloadManager`."""
+def fetch(places: Sequence[str], downloads: Any, inner: str | None = None) -> Source:
+    """Each place is a URL, an archive, a file or a folder. `downloads` is a `DownloadManager`.
+
+    Archives within that match `inner` are unpacked too, unless they lie beside their own contents.
+    """
     roots = {PurePosixPath(urlsplit(place).path).name: locate(place, downloads) for place in places}
-    return Source(", ".join(places), roots)
+    source = Source(", ".join(places), roots)
+    archives = [p for p in source.matches(inner) if not p.with_suffix("").is_dir()] if inner else []
+    return Source(source.name, roots | {p.name: locate(str(p), downloads) for p in archives})
 
 
 def is_url(place: str) -> bool:

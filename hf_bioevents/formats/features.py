@@ -35,6 +35,7 @@ _RELATION = {
     "score": _SCORE,
     "head_role": _STRING,
     "tail_role": _STRING,
+    "attention": List({"task": _STRING, "weight": _SCORE}),
 }
 
 FEATURES = Features(
@@ -48,5 +49,6 @@ FEATURES = Features(
         "equivalences": List({"refs": List(_STRING), "type": _STRING}),
         "attributes": List({"id": _STRING, "name": _STRING, "ref": _STRING, "value": _STRING}),
         "notes": List({"id": _STRING, "ref": _STRING, "text": _STRING, "type": _STRING}),
+        "queries": List({"event_type": _STRING, "triggers": _FRAGMENTS}),
     }
 )

@@ -154,6 +154,7 @@ def read_input(file: InputFile, entities: bool = False) -> Iterator[tuple[Record
 
 def _encodable(document: Document, source: Source) -> Record:
     labels = [label for entity in document.entities for label in (entity.id, entity.type)]
+    labels += [query.event_type for query in document.queries]
     links = [link for entity in document.entities for link in entity.links]
     labels += [f"{link.database}{link.identifier}{link.name}{link.id}" for link in links]
     try:

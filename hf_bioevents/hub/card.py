@@ -33,11 +33,12 @@ def render_card(model: Any, repo_id: str | None = None, tags: Sequence[str] = ()
         f"# {type(model).__name__}\n\n{model.summary}\n",
         "```python\nfrom transformers import pipeline\n",
         f'extract = pipeline(model="{repo_id or "path/to/this/folder"}", trust_remote_code=True)',
-        'extract("VEGF induces angiogenesis.")\n```\n',
+        f"extract({model.sample_call})\n```\n",
         "That needs only torch and transformers. With the hf_bioevents package, "
         "`hf_bioevents.load(...)` gives the same pipeline and runs no code from here.\n",
     ]
     training = [f"Encoder: {origin['encoder']}"] if origin.get("encoder") else []
+    training += [f"Word vectors: {origin['word_vectors']}"] if origin.get("word_vectors") else []
     training += [f"Corpus: {credit}" for credit in origin.get("corpora", ())]
     training += [f"Licence of the weights: {origin['license']}"] if origin.get("license") else []
     lines += _section("Training", training)

@@ -1,5 +1,7 @@
 """Recurrent layers whose results do not depend on padding."""
 
+from typing import ClassVar
+
 import torch
 from torch import Tensor, nn
 
@@ -17,10 +19,12 @@ class BiLSTM(nn.Module):
     bidirectional LSTM, and unlike one it can use the CPU's fused kernels.
     """
 
+    cell: ClassVar[type[nn.LSTM | nn.GRU]] = nn.LSTM
+
     def __init__(self, input_size: int, size: int) -> None:
         super().__init__()
-        self.ahead = nn.LSTM(input_size, size, batch_first=True)
-        self.back = nn.LSTM(input_size, size, batch_first=True)
+        self.ahead = self.cell(input_size, size, batch_first=True)
+        self.back = self.cell(input_size, size, batch_first=True)
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         rows = torch.arange(len(inputs), device=inputs.device)[:, None]
@@ -28,3 +32,7 @@ class BiLSTM(nn.Module):
         mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - position, position)
         back = run_forward(self.back, inputs[rows, mirror])[rows, mirror]
         return torch.cat([run_forward(self.ahead, inputs), back], dim=-1)
+
+
+class BiGRU(BiLSTM):
+    cell = nn.GRU

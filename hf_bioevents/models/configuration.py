@@ -1,6 +1,6 @@
 """What the configs of all models share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from transformers import AutoConfig, PreTrainedConfig
@@ -38,6 +38,10 @@ class DocumentModelConfig(PreTrainedConfig):
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = "AutoConfig") -> None:
         """Nothing to do: saving a model always exports its code."""
+
+    def require_one_of(self, setting: str, choices: Sequence[str]) -> None:
+        if (value := getattr(self, setting)) not in choices:
+            raise InputError(f"`{setting}` cannot be {value!r}; choose {', '.join(choices)}.")
 
     def departures(self) -> list[str]:
         """How these settings differ from the paper's, for the model card."""

@@ -12,6 +12,7 @@ from transformers import initialization as init
 from ..hub.card import write_card
 from ..hub.export import export_code
 from ..hub.upload import push_saved
+from ..layers.mixing import LayerMix, read_layers
 from ..text.errors import InputError
 
 
@@ -23,6 +24,9 @@ class DocumentModel(PreTrainedModel):
     # The pipeline's module within the package, and its class.
     pipeline_class: ClassVar[tuple[str, str]]
     summary: ClassVar[str]
+    # The arguments of the card's sample call.
+    sample_call: ClassVar[str] = '"VEGF induces angiogenesis."'
+    needs_encoder: ClassVar[bool] = True
 
     base_model_prefix = "model"
     accepts_loss_kwargs = False
@@ -30,15 +34,17 @@ class DocumentModel(PreTrainedModel):
 
     def __init__(self, config: Any, encoder: PreTrainedModel | None = None) -> None:
         super().__init__(config)
-        if config.encoder_config is None:
+        if config.encoder_config is None and self.needs_encoder:
             raise InputError("The config has no `encoder_config`; use `from_encoder`.")
         if not config.schema:
             raise InputError("The config has no `schema`; see the processor's `learn_schema`.")
-        self.encoder = encoder or AutoModel.from_config(
-            config.encoder_config, trust_remote_code=False
-        )
-        if hasattr(self.encoder, "pooler"):
-            self.encoder.pooler = None  # No model here reads it.
+        if encoder is None and config.encoder_config is not None:
+            encoder = AutoModel.from_config(config.encoder_config, trust_remote_code=False)
+        self.encoder: Any = encoder
+        # With one, a piece's vector is a mix of all layers, and not just the last.
+        self.layer_mix: LayerMix | None = None
+        if encoder is not None and hasattr(encoder, "pooler"):
+            encoder.pooler = None  # No model here reads it.
         self._processor: Any = None
 
     @classmethod
@@ -79,7 +85,11 @@ class DocumentModel(PreTrainedModel):
         return self.get_input_embeddings()(batch["input_ids"])
 
     def run_encoder(self, embedded: Tensor, attention_mask: Tensor) -> Tensor:
-        return self.encoder(inputs_embeds=embedded, attention_mask=attention_mask)[0]
+        return read_layers(self.encoder, self.layer_mix, embedded, attention_mask)
+
+    def read_pieces(self, batch: Mapping[str, Tensor]) -> Tensor:
+        """The pieces' vectors, [B, P, D], as torch computes them."""
+        return self.run_encoder(self.embed(batch), batch["attention_mask"])
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -89,6 +99,9 @@ class DocumentModel(PreTrainedModel):
                 init.zeros_(module.bias)
         elif isinstance(module, nn.Embedding):
             init.normal_(module.weight, std=0.2)
+        elif isinstance(module, LayerMix):
+            init.zeros_(module.weights)
+            init.ones_(module.scale)
         else:
             super()._init_weights(module)
 

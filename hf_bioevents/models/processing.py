@@ -31,6 +31,11 @@ def table(rows: Sequence[Sequence[float]], width: int, dtype: torch.dtype = torc
     return torch.tensor(rows, dtype=dtype).view(len(rows), width)
 
 
+def named(document: Document) -> str:
+    """To begin a message with."""
+    return f"Document {document.id}" if document.id else "The text"
+
+
 class DocumentProcessor(ABC):
     """A document becomes examples, each with a `len()` in word pieces, that batch freely.
 
@@ -79,8 +84,7 @@ class DocumentProcessor(ABC):
         """Refuse a document that is past the size limit."""
         if len(document.text) > self.config.max_characters:
             raise InputError(
-                f"{f'Document {document.id}' if document.id else 'The text'} has "
-                f"{len(document.text):,} characters, and the limit is "
+                f"{named(document)} has {len(document.text):,} characters, and the limit is "
                 f"{self.config.max_characters:,}; split it into several documents."
             )
 

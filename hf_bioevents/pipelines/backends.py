@@ -2,7 +2,7 @@
 
 import hashlib
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,29 +15,32 @@ from torch import Tensor, nn
 from ..text.errors import InputError
 from .onnx_export import GRAPH_VERSION, export_int8, open_session
 
-# From embedded pieces [B, P, D] and their mask [B, P] to the pieces' vectors.
-EncoderRun = Callable[[Tensor, Tensor], Tensor]
+# From a processor's batch to its pieces' vectors, [B, P, D].
+EncoderRun = Callable[[Mapping[str, Tensor]], Tensor]
 
 
 def choose_backend(name: str, model: Any) -> tuple[str, EncoderRun]:
-    """The backend's own name, and its function. "auto" is ONNX on a CPU, and torch elsewhere."""
+    """The backend's own name, and its function. "auto" is ONNX on a CPU, and torch elsewhere.
+
+    A model on plain word vectors has no encoder to run, so its backend is always torch.
+    """
     if name not in ("auto", "torch", "onnx"):
         raise InputError(f"There is no backend {name!r}; use torch, onnx or auto.")
     on_cpu = model.device.type == "cpu"
     if name == "onnx" and not on_cpu:
         raise InputError("The onnx backend runs on the CPU; choose that device, or torch.")
-    if name != "torch" and on_cpu:
+    if name != "torch" and on_cpu and model.encoder is not None:
         try:
-            return "onnx", _onnx_run(model.encoder)
+            return "onnx", _onnx_run(model)
         except ImportError as error:
             raise InputError(f"{error}; run `pip install onnx onnxruntime`.") from error
         except Exception as error:  # Exporter and runtime fail in many ways on an unusual encoder.
             reason = str(error).partition("\n")[0]
             raise InputError(f"ONNX cannot run this encoder ({reason}); use torch.") from error
 
-    def run(embedded: Tensor, mask: Tensor) -> Tensor:
-        with torch.autocast("cuda", torch.float16, enabled=embedded.is_cuda):
-            return model.run_encoder(embedded, mask).to(embedded.dtype)
+    def run(batch: Mapping[str, Tensor]) -> Tensor:
+        with torch.autocast("cuda", torch.float16, enabled=batch["input_ids"].is_cuda):
+            return model.read_pieces(batch).to(model.dtype)
 
     return "torch", run
 
@@ -62,29 +65,30 @@ def weights_digest(module: nn.Module) -> str:
     return digest.hexdigest()
 
 
-def _onnx_run(encoder: Any) -> EncoderRun:
-    session = open_session(_cached_graph(encoder))
+def _onnx_run(model: Any) -> EncoderRun:
+    session = open_session(_cached_graph(model.encoder, model.layer_mix))
 
-    def run(embedded: Tensor, mask: Tensor) -> Tensor:
+    def run(batch: Mapping[str, Tensor]) -> Tensor:
         """Rows run in groups of one length.
 
         Padding changes the last bits of a sum, and rounding to int8 would magnify that.
         """
+        embedded, mask = model.embed(batch), batch["attention_mask"]
         inputs, lengths = embedded.float().numpy(), mask.sum(1).numpy()
-        vectors = torch.zeros(*mask.shape, encoder.config.hidden_size)
+        vectors = torch.zeros(*mask.shape, model.encoder.config.hidden_size)
         for length in set(lengths.tolist()):
             rows = lengths == length
-            vectors.numpy()[rows, :length] = session.run(None, {"embedded": inputs[rows, :length]})[
-                0
-            ]
+            (found,) = session.run(None, {"embedded": inputs[rows, :length]})
+            vectors.numpy()[rows, :length] = found
         return vectors.to(embedded.dtype)
 
     return run
 
 
-def _cached_graph(encoder: Any) -> bytes:
+def _cached_graph(encoder: Any, mix: Any) -> bytes:
     """A file is named for the encoder and for its own content, so no wrong one is ever used."""
-    described = f"{GRAPH_VERSION} {weights_digest(encoder)} {encoder.config.to_json_string()}"
+    digests = " ".join(weights_digest(part) for part in (encoder, mix) if part is not None)
+    described = f"{GRAPH_VERSION} {digests} {encoder.config.to_json_string()}"
     key = hashlib.sha256(described.encode()).hexdigest()[:32]
     folder = Path(constants.HF_ASSETS_CACHE) / "hf_bioevents" / "onnx"
 
@@ -94,7 +98,7 @@ def _cached_graph(encoder: Any) -> bytes:
     for path in folder.glob(f"{key}-*.onnx"):
         if path_for(graph := path.read_bytes()) == path:
             return graph
-    graph = export_int8(encoder)
+    graph = export_int8(encoder, mix)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder) as scratch:

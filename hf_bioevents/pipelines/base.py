@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor
@@ -27,6 +27,8 @@ _LOADING_OPTIONS = {"local_files_only", "cache_dir", "force_download"}
 
 class DocumentPipeline(Pipeline):
     """`batch_size` counts sentences. Without it, a batch is as many as suit the device."""
+
+    input_keys: ClassVar[tuple[str, ...]] = ("id", "text", "entities")
 
     tokenizer: Any
     _load_tokenizer = None
@@ -60,20 +62,19 @@ class DocumentPipeline(Pipeline):
         self, documents: Iterable[Document], *, batch_size: int | None = None, **options: Any
     ) -> Iterator[Document]:
         """As calling the pipeline, lazily, on `Document`s."""
-        options = self._postprocess_params | self._sanitize_parameters(**options)[2]
+        encoding, _, decoding = self._sanitize_parameters(**options)
+        decoding = self._postprocess_params | decoding
         batch_size = self._batch_size if batch_size is None else batch_size
         if batch_size is not None and batch_size < 1:
             raise InputError(f"The batch size is {batch_size}; make it 1 or more.")
-        return (
-            self.processor.decode(document, examples, predictions, **options)
-            for document, examples, predictions in self.predict_examples(documents, batch_size)
-        )
+        predicted = self.predict_examples(documents, batch_size, **encoding)
+        return (self.processor.decode(*parts, **decoding) for parts in predicted)
 
     def predict_examples(
-        self, documents: Iterable[Document], batch_size: int | None = None
+        self, documents: Iterable[Document], batch_size: int | None = None, **encoding: Any
     ) -> Iterator[tuple[Document, list[Any], list[Any]]]:
         """Each document with its examples and their predictions, ready for `processor.decode`."""
-        for pool in self._pools(documents):
+        for pool in self._pools(documents, self._preprocess_params | encoding):
             flat = [example for _, examples in pool for example in examples]
             predictions = iter(self._predict(flat, batch_size))
             for document, examples in pool:
@@ -95,6 +96,7 @@ class DocumentPipeline(Pipeline):
     def _sanitize_parameters(
         self, threshold: float | None = None, **others: Any
     ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        """The options for the processor's `encode`, for the model, and for `decode`."""
         if unknown := others.keys() - _LOADING_OPTIONS:
             raise InputError(f"This model takes no {', '.join(sorted(unknown))}; leave it out.")
         if threshold is not None and not 0 < threshold <= 1:
@@ -105,16 +107,18 @@ class DocumentPipeline(Pipeline):
         if isinstance(item, str):
             item = {"text": item}
         if isinstance(item, Mapping):
-            item = from_dict({key: item.get(key) for key in ("id", "text", "entities")})
+            item = from_dict({key: item.get(key) for key in self.input_keys})
         elif not hasattr(item, "as_input"):  # Remote code has its own copy of the Document class.
             raise InputError(f'Pass a string or a dict with "text", not {type(item).__name__}.')
         self.check(item)
         return item
 
-    def _pools(self, documents: Iterable[Document]) -> Iterator[list[tuple[Document, list[Any]]]]:
+    def _pools(
+        self, documents: Iterable[Document], encoding: Mapping[str, Any]
+    ) -> Iterator[list[tuple[Document, list[Any]]]]:
         pool, pieces = [], 0
         for document in documents:
-            examples = self.processor.encode(document)
+            examples = self.processor.encode(document, **encoding)
             pool.append((document, examples))
             pieces += sum(map(len, examples))
             if pieces >= _POOL_PIECES or len(pool) >= _POOL_DOCUMENTS:
@@ -141,13 +145,12 @@ class DocumentPipeline(Pipeline):
     def _forward(self, batch: Mapping[str, Tensor]) -> Any:
         with torch.inference_mode():
             batch = {name: tensor.to(self.device) for name, tensor in batch.items()}
-            pieces = self._run_encoder(self.model.embed(batch), batch["attention_mask"])
-            return self.model(**batch, piece_vectors=pieces)
+            return self.model(**batch, piece_vectors=self._run_encoder(batch))
 
     # The stock steps, one document at a time. Calling the pipeline batches across documents.
-    def preprocess(self, input_: Any) -> dict[str, Any]:
+    def preprocess(self, input_: Any, **encoding: Any) -> dict[str, Any]:
         document = self._read(input_)
-        return {"document": document, "examples": self.processor.encode(document)}
+        return {"document": document, "examples": self.processor.encode(document, **encoding)}
 
     def forward(self, model_inputs: dict[str, Any]) -> dict[str, Any]:
         predictions = self._predict(model_inputs["examples"], self._batch_size)

@@ -15,6 +15,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..layers.mixing import LayerMix, read_layers
+
 # Part of the cache's key. Raise it when the graph changes.
 GRAPH_VERSION = 1
 # Processors without VNNI add two products in 16 bits, so 2 × 255 × weight must stay below 2^15.
@@ -22,19 +24,20 @@ _WEIGHT_RANGE = 64
 
 
 class _Unpadded(nn.Module):
-    def __init__(self, encoder: Any) -> None:
+    def __init__(self, encoder: Any, mix: LayerMix | None) -> None:
         super().__init__()
+        self.mix = mix and copy.deepcopy(mix).float()
         self.encoder = copy.deepcopy(encoder).float()
         self.encoder.set_attn_implementation("eager")
 
     def forward(self, embedded: Tensor) -> Tensor:
-        return self.encoder(inputs_embeds=embedded)[0]
+        return read_layers(self.encoder, self.mix, embedded)
 
 
-def export_int8(encoder: Any) -> bytes:
+def export_int8(encoder: Any, mix: LayerMix | None = None) -> bytes:
     """A graph from "embedded" [B, P, D], without padding, to "vectors"."""
     onnx = import_module("onnx")
-    module = _Unpadded(encoder).eval()
+    module = _Unpadded(encoder, mix).eval()
     table = module.encoder.get_input_embeddings().weight.detach()
     seeded = torch.Generator().manual_seed(0)
     sample = table[torch.randint(len(table), (16, 24), generator=seeded)]

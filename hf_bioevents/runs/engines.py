@@ -19,10 +19,12 @@ class ModelChoice:
     backend: str = "auto"
     batch_size: int | None = None
     event_type: str | None = None
+    task: str | None = None
 
     @property
     def options(self) -> dict[str, str]:
-        return {} if self.event_type is None else {"event_type": self.event_type}
+        options = {"event_type": self.event_type, "task": self.task}
+        return {name: value for name, value in options.items() if value is not None}
 
     def load(self) -> Any:
         # Loading takes a moment and needs no bar. Downloads keep theirs.

@@ -100,6 +100,7 @@ class Extraction:
             "model or backend": engine.fingerprint,
             "--given-entities": self.given_entities,
             "--event-type": self.choice.event_type,
+            "--task": self.choice.task,
         }
         with output.claimed(identity):
             journal = output.journal

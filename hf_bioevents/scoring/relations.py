@@ -1,19 +1,15 @@
 """Strict scores of entities and of the relations between them."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
-from statistics import fmean
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..text.document import Document
 from .canonical import Mention, mention, merge_equivalences
-from .counts import Counts, total
+from .counts import Counts, Item, count_by_type, summarize, total
 from .pairing import pair_documents
 
 ANY_TYPE = "any"
-
-# Something to count: its type, and all else that must be equal.
-Item = tuple[str, Hashable]
 
 
 def score_relations(
@@ -32,10 +28,12 @@ def score_relations(
     relations: dict[str, list[Counts]] = defaultdict(list)
     for truth, guess in pair_documents(gold, predicted):
         sets = merge_equivalences(truth, _ends(truth, typed))
-        _count(entities, _entities(truth, typed), _entities(guess, typed))
-        _count(relations, *(_relations(side, sets, symmetric, typed) for side in (truth, guess)))
+        count_by_type(entities, _entities(truth, typed), _entities(guess, typed))
+        count_by_type(
+            relations, *(_relations(side, sets, symmetric, typed) for side in (truth, guess))
+        )
     micro = total(map(total, relations.values())).scores()
-    return micro | {"entities": _summary(entities), "relations": _summary(relations)}
+    return micro | {"entities": summarize(entities), "relations": summarize(relations)}
 
 
 def _entities(document: Document, typed: bool) -> set[Item]:
@@ -60,18 +58,3 @@ def _relations(
         pair = ends[relation.head], ends[relation.tail]
         items.add((relation.type if typed else ANY_TYPE, frozenset(pair) if symmetric else pair))
     return items
-
-
-def _count(by_type: dict[str, list[Counts]], gold: set[Item], predicted: set[Item]) -> None:
-    for item in gold | predicted:
-        is_gold, is_predicted = int(item in gold), int(item in predicted)
-        matched = is_gold & is_predicted
-        by_type[item[0]].append(Counts(is_gold, matched, is_predicted, matched))
-
-
-def _summary(by_type: Mapping[str, list[Counts]]) -> dict[str, Any]:
-    totals = {name: total(by_type[name]) for name in sorted(by_type)}
-    return total(totals.values()).scores() | {
-        "macro_f1": fmean(counts.f1 for counts in totals.values()) if totals else 0.0,
-        "by_type": {name: counts.scores() for name, counts in totals.items()},
-    }

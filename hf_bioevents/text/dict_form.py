@@ -17,8 +17,10 @@ from .document import (
     Fragment,
     Link,
     Note,
+    Query,
     Relation,
     Subject,
+    TaskWeight,
     Trigger,
     inner_first,
 )
@@ -72,6 +74,7 @@ def from_dict(row: Row) -> Document:
             attributes=_each(row, "attributes", _attribute),
             notes=_each(row, "notes", _note),
             raw=row.get("entities") is None,
+            queries=_each(row, "queries", lambda item: _query(item, text)),
         )
         document = _name_mentions(document)
         check_references(document)
@@ -204,11 +207,19 @@ def _event(row: Row, text: str) -> Event:
 def _relation(row: Row) -> Relation:
     id_, type_, head, tail = (_get(row, key, str) for key in ("id", "type", "head", "tail"))
     roles = _get(row, "head_role", str, "Arg1"), _get(row, "tail_role", str, "Arg2")
-    return Relation(id_, type_, head, tail, _get(row, "score", float, None), *roles)
+    attention = _each(
+        row, "attention", lambda a: TaskWeight(_get(a, "task", str), _get(a, "weight", float))
+    )
+    return Relation(id_, type_, head, tail, _get(row, "score", float, None), *roles, attention)
 
 
 def _subject(row: Row, text: str) -> Subject:
     return Subject(_get(row, "event_type", str), *_span(row, text), _get(row, "score", float, None))
+
+
+def _query(row: Row, text: str) -> Query:
+    triggers = _each(row, "triggers", lambda item: Fragment(*_span(item, text)[:2]))
+    return Query(_get(row, "event_type", str), triggers)
 
 
 def _equivalence(row: Row) -> Equivalence:

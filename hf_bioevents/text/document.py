@@ -5,7 +5,7 @@ discontinuous mention runs from its first fragment's start to its last one's end
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 
 
@@ -79,6 +79,14 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
+class TaskWeight:
+    """How much a multi-task model drew on one of its tasks."""
+
+    task: str
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
 class Relation:
     """`head` and `tail` are ids of entities, triggers or events."""
 
@@ -89,6 +97,7 @@ class Relation:
     score: float | None = None
     head_role: str = "Arg1"
     tail_role: str = "Arg2"
+    attention: tuple[TaskWeight, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +109,14 @@ class Subject:
     end: int
     text: str
     score: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """An event type whose subjects are asked for, with its triggers if they are known."""
+
+    event_type: str
+    triggers: tuple[Fragment, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,16 +163,18 @@ class Document:
     attributes: tuple[Attribute, ...] = ()
     notes: tuple[Note, ...] = ()
     raw: bool = False
+    queries: tuple[Query, ...] = ()
 
     def as_input(self, given_entities: bool = True) -> "Document":
-        """What a model may see: the text and, if asked for, the given entities.
+        """What a model may see: text and queries, and if asked for, given entities and triggers.
 
         A document whose entities were all predicted is raw again.
         """
         given = tuple(entity for entity in self.entities if entity.given)
+        queries = tuple(q if given_entities else replace(q, triggers=()) for q in self.queries)
         if self.raw or not given_entities or (self.entities and not given):
-            return Document(self.text, self.id, raw=True)
-        return Document(self.text, self.id, entities=given)
+            return Document(self.text, self.id, raw=True, queries=queries)
+        return Document(self.text, self.id, entities=given, queries=queries)
 
 
 def inner_first(events: Iterable[Event]) -> list[Event]:

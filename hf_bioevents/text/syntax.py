@@ -1,9 +1,9 @@
-"""Part-of-speech tags and dependency trees from Stanza, laid over our words."""
+"""Part-of-speech tags, dependency trees and named entities from Stanza, laid over our words."""
 
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
@@ -26,35 +26,78 @@ class Parse:
     heads: list[int]
 
 
-class Parser:
-    """Runs a Stanza package that is already on this computer. It never downloads one."""
+@dataclass(frozen=True, slots=True)
+class Tags:
+    """For each word, its index in `UNIVERSAL_TAGS` and the type of its named entity, if any."""
 
+    parts_of_speech: list[int]
+    entities: list[str | None]
+
+
+class Parser:
     def __init__(self, language: str, package: str) -> None:
-        remedy = (
-            f"This model needs Stanza's {package!r} models. Get them with `pip install stanza` and "
-            f"""`python -c "import stanza; stanza.download({language!r}, package={package!r})"`."""
-        )
-        folder = os.environ.get("STANZA_RESOURCES_DIR")
-        try:
-            self._pipeline = import_module("stanza").Pipeline(
-                language,
-                package=package,
-                processors="tokenize,pos,lemma,depparse",
-                tokenize_no_ssplit=True,
-                download_method=None,
-                logging_level="ERROR",
-                **({"dir": folder} if folder else {}),
-            )
-        except Exception as error:  # Stanza has a different error for each thing that is missing.
-            raise InputError(f"{remedy} ({type(error).__name__}: {error})") from error
+        steps = ("tokenize", "pos", "lemma", "depparse")
+        self._pipeline = _open(language, dict.fromkeys(steps, package))
 
     def parse(self, text: str, sentences: Sequence[Sequence[Span]]) -> list[Parse]:
         """Parse each sentence, which is given as the offsets of its words."""
-        if not sentences:
-            return []
-        texts = [re.sub(r"\s", " ", text[words[0][0] : words[-1][1]]) for words in sentences]
-        parsed = self._pipeline.bulk_process(texts)
-        return [project(found, words) for found, words in zip(parsed, sentences, strict=True)]
+        return list(map(project, _run(self._pipeline, text, sentences), sentences))
+
+
+class Tagger:
+    """Finds parts of speech if `pos` is set, and named entities if there is a `ner_package`."""
+
+    def __init__(self, language: str, package: str, pos: bool, ner_package: str | None) -> None:
+        steps = {"tokenize": package, "pos": package if pos else None, "ner": ner_package}
+        self._pipeline = _open(language, {step: name for step, name in steps.items() if name})
+
+    def entity_types(self) -> list[str]:
+        return sorted(self._pipeline.processors["ner"].get_known_tags())
+
+    def tag(self, text: str, sentences: Sequence[Sequence[Span]]) -> list[Tags]:
+        found = []
+        for parsed, words in zip(_run(self._pipeline, text, sentences), sentences, strict=True):
+            owners = [word for word, _ in _owners(parsed, words)]
+            tags = [_TAG_IDS.get(word.upos, 0) for word in owners]
+            entities = [(word.parent.ner or "O").partition("-")[2] or None for word in owners]
+            found.append(Tags(tags or [0] * len(words), entities or [None] * len(words)))
+        return found
+
+
+def _open(language: str, packages: Mapping[str, str]) -> Any:
+    """Stanza's pipeline, from packages that are already on this computer. It never downloads."""
+    package = packages["tokenize"]
+    others = {step: name for step, name in packages.items() if name != package}
+    wanted = f"{language!r}, package={package!r}" + f", processors={others}" * bool(others)
+    remedy = (
+        f"This model needs Stanza's {package!r} models. Get them with `pip install stanza` and "
+        f'`python -c "import stanza; stanza.download({wanted})"`.'
+    )
+    folder = os.environ.get("STANZA_RESOURCES_DIR")
+    try:
+        return import_module("stanza").Pipeline(
+            language,
+            package=dict(packages),
+            processors=",".join(packages),
+            tokenize_no_ssplit=True,
+            download_method=None,
+            logging_level="ERROR",
+            **({"dir": folder} if folder else {}),
+        )
+    except Exception as error:  # Stanza has a different error for each thing that is missing.
+        raise InputError(f"{remedy} ({type(error).__name__}: {error})") from error
+
+
+def _run(pipeline: Any, text: str, sentences: Sequence[Sequence[Span]]) -> list[Any]:
+    texts = [re.sub(r"\s", " ", text[words[0][0] : words[-1][1]]) for words in sentences]
+    return pipeline.bulk_process(texts) if texts else []
+
+
+def _owners(parsed: Any, words: Sequence[Span]) -> list[tuple[Any, Any]]:
+    """Stanza's word and sentence for each of our words, or nothing if it found no word."""
+    units = [(word, sentence) for sentence in parsed.sentences for word in sentence.words]
+    starts = [words[0][0] + word.parent.start_char for word, _ in units]
+    return [units[max(0, bisect_right(starts, start) - 1)] for start, _ in words if units]
 
 
 def project(parsed: Any, words: Sequence[Span]) -> Parse:
@@ -63,11 +106,8 @@ def project(parsed: Any, words: Sequence[Span]) -> Parse:
     The parts of a Stanza word share its tag. The last part takes its place in the tree, and the
     others hang on that part.
     """
-    units = [(word, sentence) for sentence in parsed.sentences for word in sentence.words]
-    if not units:
+    if not (owners := _owners(parsed, words)):
         return Parse([0] * len(words), [-1] * len(words))
-    starts = [words[0][0] + word.parent.start_char for word, _ in units]
-    owners = [units[max(0, bisect_right(starts, start) - 1)] for start, _ in words]
     last_part = {id(word): index for index, (word, _) in enumerate(owners)}
     heads = []
     for index, (word, sentence) in enumerate(owners):

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import Any
 
 from .segmentation import Span, split_sentences, split_words
@@ -68,61 +68,79 @@ class WindowCutter:
         """The encoder's input for just the first pieces of a text."""
         return self._prefix + self._encode(text)[: min(pieces, self._max_pieces)] + self._suffix
 
-    def cut(self, text: str, mentions: Iterable[Span] = ()) -> list[Window]:
-        """Every word lands in one window.
+    def cut(self, text: str, mentions: Iterable[Span] = (), joined: bool = False) -> list[Window]:
+        """Every word lands in one window, which holds several sentences only if `joined`.
 
         Words are split at the ends of `mentions`, and no window ends inside one unless it is longer
         than a window.
         """
         mentions = sorted(mentions)
-        ends = sorted(set(chain.from_iterable(mentions)))
-        starts = [start for start, _ in mentions]
-        reach = list(accumulate((end for _, end in mentions), max))
+        runs, inside = sentence_words(text, mentions), _inside_any(mentions)
+        if joined:
+            runs = [list(chain.from_iterable(runs))]
+        return [window for words in runs for window in self._windows(text, words, inside)]
 
-        def inside(offset: int) -> bool:
-            before = bisect_left(starts, offset)
-            return before > 0 and reach[before - 1] > offset
+    def fit(self, text: str, words: Iterable[Span]) -> int:
+        """How many of the first words a window has room for."""
+        used = accumulate(len(self._spell(text[start:end])[0]) for start, end in words)
+        return max(1, bisect_right(list(islice(used, self._max_words)), self._max_pieces))
 
-        sentences: list[list[Span]] = []
-        for start, end in split_sentences(text):
-            words = split_words(text, start, end)
-            if ends:
-                words = [part for word in words for part in _split_at(word, ends)]
-            if sentences and inside(start):
-                sentences[-1] += words
-            elif words:
-                sentences.append(words)
-        return [window for words in sentences for window in self._windows(text, words, inside)]
-
-    def _windows(
-        self, text: str, words: list[Span], inside: Callable[[int], bool]
-    ) -> Iterator[Window]:
-        spelt = [self._spell(text[start:end]) for start, end in words]
-        used = [0, *accumulate(len(pieces) for pieces, _ in spelt)]
-
-        def merit(cut: int) -> tuple[bool, bool, bool, bool, int]:
-            before, after = words[cut - 1], words[cut]
-            sign = text[before[0]]
-            return not inside(after[0]), before[1] < after[0], sign in ".;", sign in ",:", cut
-
-        first = 0
-        while first < len(words):
-            fits = bisect_right(used, used[first] + self._max_pieces) - 1
-            stop = max(first + 1, min(fits, first + self._max_words))
-            if stop < len(words):
-                stop = max(range((first + stop + 1) // 2, stop + 1), key=merit)
-            yield self._window(words[first:stop], spelt[first:stop])
-            first = stop
-
-    def _window(self, words: list[Span], spelt: Sequence[tuple[list[int], int]]) -> Window:
+    def window(self, text: str, words: list[Span]) -> Window:
+        """The window of any words that fit."""
         input_ids, word_ids, shapes = list(self._prefix), [-1] * len(self._prefix), []
         previous_end = -1
-        for index, ((start, end), (pieces, shape)) in enumerate(zip(words, spelt, strict=True)):
+        for index, (start, end) in enumerate(words):
+            pieces, shape = self._spell(text[start:end])
             input_ids += pieces
             word_ids += [index] * len(pieces)
             shapes.append(1 + 2 * shape + (start == previous_end))
             previous_end = end
         return Window(words, shapes, input_ids + self._suffix, word_ids + [-1] * len(self._suffix))
+
+    def _windows(
+        self, text: str, words: list[Span], inside: Callable[[int], bool]
+    ) -> Iterator[Window]:
+        def merit(cut: int) -> tuple[int, ...]:
+            before, after = words[cut - 1], words[cut]
+            sign = text[before[0]]
+            gap = before[1] < after[0] or sign in "。！？；，："
+            return not inside(after[0]), gap, sign in ".;。！？；", sign in ",:，：", cut
+
+        first = 0
+        while first < len(words):
+            stop = first + self.fit(text, words[first : first + self._max_words])
+            if stop < len(words):
+                stop = max(range((first + stop + 1) // 2, stop + 1), key=merit)
+            yield self.window(text, words[first:stop])
+            first = stop
+
+
+def sentence_words(text: str, mentions: Iterable[Span] = ()) -> list[list[Span]]:
+    """Each sentence's words, split at the ends of `mentions`. No sentence ends inside one."""
+    mentions = sorted(mentions)
+    ends, inside = sorted(set(chain.from_iterable(mentions))), _inside_any(mentions)
+    sentences: list[list[Span]] = []
+    for start, end in split_sentences(text):
+        words = split_words(text, start, end)
+        if ends:
+            words = [part for word in words for part in _split_at(word, ends)]
+        if sentences and inside(start):
+            sentences[-1] += words
+        elif words:
+            sentences.append(words)
+    return sentences
+
+
+def _inside_any(mentions: Sequence[Span]) -> Callable[[int], bool]:
+    """Tells whether an offset lies strictly within one of the sorted mentions."""
+    starts = [start for start, _ in mentions]
+    reach = list(accumulate((end for _, end in mentions), max))
+
+    def inside(offset: int) -> bool:
+        before = bisect_left(starts, offset)
+        return before > 0 and reach[before - 1] > offset
+
+    return inside
 
 
 def _split_at(word: Span, offsets: Sequence[int]) -> Iterable[Span]:
@@ -133,16 +151,16 @@ def _split_at(word: Span, offsets: Sequence[int]) -> Iterable[Span]:
 class WordIndex:
     """Finds the words under a span of characters."""
 
-    def __init__(self, windows: Sequence[Window]) -> None:
-        self._windows = windows
-        self._ends = [window.words[-1][1] for window in windows]
+    def __init__(self, windows: Iterable[Window | list[Span]]) -> None:
+        self._words = [run if isinstance(run, list) else run.words for run in windows]
+        self._ends = [words[-1][1] for words in self._words]
 
     def locate(self, start: int, end: int) -> tuple[int, int, int] | None:
         """The window where the span begins, with its first and last word there."""
         index = bisect_right(self._ends, start)
-        if index == len(self._windows):
+        if index == len(self._words):
             return None
-        words = self._windows[index].words
+        words = self._words[index]
         first = bisect_right(words, start, key=lambda word: word[1])
         last = bisect_left(words, end, key=lambda word: word[0]) - 1
         return (index, first, last) if first <= last else None

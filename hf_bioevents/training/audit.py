@@ -54,6 +54,8 @@ def _statistics(documents: Sequence[Document]) -> Iterator[str]:
         types = Counter(item.type for document in documents for item in getattr(document, kind))
         listed = ", ".join(f"{name} {count}" for name, count in types.most_common())
         yield f"{types.total()} {kind}" + f": {listed}" * bool(types)
+    if types := Counter(s.event_type for document in documents for s in document.subjects):
+        yield f"{types.total()} subjects: " + ", ".join(f"{t} {n}" for t, n in types.most_common())
     marks = Counter[str]()
     for document in documents:
         ids = {event.id for event in document.events}

@@ -58,7 +58,9 @@ def gather(recipe: Recipe, say: Callable[[str], None]) -> TrainingData:
             validation = [document for document in parts["validation"] if not document.raw]
         if name == recipe.dataset and recipe.score_test:
             test = parts.get("test", [])
-            if not any(document.events or document.relations for document in test):
+            if not any(
+                document.events or document.relations or document.subjects for document in test
+            ):
                 raise InputError(f"{name} has no held-out test answers; leave out `score_test`.")
         held_out += [document for part in parts.values() for document in part]
 

@@ -42,8 +42,13 @@ class Recipe:
     """What to train, and on what. `TrainingArguments` hold the rest."""
 
     model_type: str = _option("cpje", "The kind of model.")
-    encoder: str = _option("sentence-transformers/all-MiniLM-L6-v2", "A Hub id or a folder.")
-    dataset: str = _option("mlee", "A corpus's name, a Hub id, a standoff folder or a JSONL file.")
+    encoder: str = _option(
+        "sentence-transformers/all-MiniLM-L6-v2",
+        "A Hub id or a folder. For relation classification also a word2vec file, or `word2vec`.",
+    )
+    dataset: str = _option(
+        "mlee", "A corpus's name, a Hub id, a standoff folder, or a JSONL or CSV file."
+    )
     train_splits: list[str] = _option(["train"], "With validation among them, nothing is scored.")
     validation_share: float = _option(
         0.15, "The share to hold out if there is no validation split."
@@ -53,6 +58,8 @@ class Recipe:
         [1.0], "The most that each auxiliary adds to an epoch, as a multiple of the main corpus."
     )
     final_epochs: int = _option(0, "The last epochs, where the main corpus takes every place.")
+    patience: int = _option(0, "Stop after this many validations without a better score.")
+    cache_gigabytes: float = _option(4.0, "The memory for a frozen encoder's states.")
     head_learning_rate: float = _option(1e-3, "For all but the encoder, which has learning_rate.")
     layer_decay: float = _option(1.0, "Each encoder layer's rate over that of the layer above.")
     freeze_embeddings: bool = _option(False, "Leave the encoder's word embeddings as they are.")
@@ -120,6 +127,8 @@ def _training_arguments(recipe: Recipe, values: dict[str, Any]) -> TrainingArgum
         values["eval_strategy"] = "no"
     if "no" in (values["eval_strategy"], values["save_strategy"]):
         values.update(load_best_model_at_end=False, metric_for_best_model=None)
+    if recipe.patience and not values["load_best_model_at_end"]:
+        recipe.patience = 0  # Nothing is validated or kept, so there is no best to stop at.
     if values["save_total_limit"]:
         values["save_total_limit"] = max(values["save_total_limit"], recipe.average_last + 1)
     on_gpu = torch.cuda.is_available() and not values["use_cpu"]
@@ -175,11 +184,12 @@ def _as_flags(saved: dict[str, Any]) -> list[str]:
 def _check_model_settings(recipe: Recipe) -> None:
     _require_known(recipe.model_type, list(MODELS), "There is no model type")
     defaults = {f.name: f.default for f in fields(MODELS[recipe.model_type].config_class)}
-    for key, value in parse_settings(recipe.config).items():
+    for key, value in (settings := parse_settings(recipe.config)).items():
         _require_known(key, list(defaults), "The config has no setting")
         kind = type(defaults[key])
         if type(value) is not kind and not (kind is float and type(value) is int):
             raise InputError(f"`{key}` cannot be {value!r}; give a value like {defaults[key]!r}.")
+    MODELS[recipe.model_type].config_class(**settings)  # It checks its choices.
 
 
 def _require_known(name: str, known: Sequence[str], complaint: str) -> None:

@@ -8,15 +8,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import torch
-from transformers import AutoModel, AutoTokenizer, set_seed
+from transformers import set_seed
 
 from ..corpora.loading import corpus_credit
 from ..registry import MODELS
-from ..text.errors import InputError
 from .checkpoints import complete_checkpoints, mean_weights, resume_point
 from .data import TrainingData, gather
-from .recipe import Recipe, parse_arguments, parse_settings
+from .recipe import Recipe, parse_arguments
 from .report import describe_tally
 from .tasks import TASKS
 from .trainer import DocumentTrainer
@@ -62,32 +60,23 @@ def train(argv: Sequence[str]) -> dict[str, float]:
 
 
 def build_model(recipe: Recipe, data: TrainingData) -> Any:
-    model_class, inputs = MODELS[recipe.model_type], TASKS[recipe.model_type](recipe).model_inputs()
+    model_class, task = MODELS[recipe.model_type], TASKS[recipe.model_type](recipe)
     # A folder's name is saved, and never its path.
     names = [_public_name(name) for name in data.corpora]
     numbered = [name + "'" * names[:index].count(name) for index, name in enumerate(names)]
     schema = model_class.processor_class.learn_schema(
         dict(zip(numbered, data.corpora.values(), strict=True))
     )
-    try:
-        options = {"trust_remote_code": False, **parse_settings(recipe.encoder_config)}
-        encoder = AutoModel.from_pretrained(recipe.encoder, dtype=torch.float32, **options)
-        tokenizer = AutoTokenizer.from_pretrained(recipe.encoder, trust_remote_code=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(f"Cannot load the encoder {recipe.encoder}: {error}") from error
     provenance = {
-        "encoder": None if Path(recipe.encoder).exists() else recipe.encoder,
         "license": recipe.license,
         "corpora": [
             f"{corpus_credit(name) or _public_name(name) + '.'} {len(documents)} documents."
             for name, documents in data.corpora.items()
         ],
     }
-    settings = parse_settings(recipe.config) | inputs
-    model = model_class.from_encoder(
-        encoder, tokenizer, schema=schema, provenance=provenance, **settings
-    )
-    model.get_input_embeddings().requires_grad_(not recipe.freeze_embeddings)
+    model = task.build(data, schema=schema, provenance=provenance, **task.settings)
+    if recipe.freeze_embeddings:
+        model.get_input_embeddings().requires_grad_(False)
     return model
 
 

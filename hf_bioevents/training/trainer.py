@@ -10,7 +10,7 @@ from typing import Any
 
 from accelerate.utils import gather_object
 from huggingface_hub import HfApi
-from transformers import Trainer, TrainingArguments
+from transformers import EarlyStoppingCallback, Trainer, TrainingArguments
 
 from ..hub.card import write_card
 from ..registry import pipeline_class
@@ -46,6 +46,8 @@ class DocumentTrainer(Trainer):
             data_collator=model.get_processor().collate,
             **kwargs,
         )
+        if self.recipe.patience:
+            self.add_callback(EarlyStoppingCallback(self.recipe.patience))
 
     def _get_train_sampler(self, train_dataset: Any = None) -> MixingSampler:
         auxiliaries, shares = len(self._lengths) - 1, self.recipe.auxiliary_share
@@ -60,6 +62,7 @@ class DocumentTrainer(Trainer):
             self.args.per_device_train_batch_size,
             self.args.seed,
             epoch=lambda: int((self.state.epoch or 0) + 1e-6),
+            separate=self.task.separate_batches,
         )
 
     def create_optimizer(self, model: Any = None) -> Any:

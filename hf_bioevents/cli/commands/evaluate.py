@@ -34,26 +34,34 @@ def command(
     untyped: Annotated[
         bool, typer.Option("--untyped", help="With --relations: ignore all types.")
     ] = False,
+    subjects: Annotated[
+        bool, typer.Option("--subjects", help="Score event subjects, not events.")
+    ] = False,
 ) -> None:
-    """Score predicted events, or entities and relations, against gold ones."""
+    """Score predicted events, entities and relations, or subjects against gold ones."""
     from ...formats.annotated import read_annotated
     from ...formats.standoff import read_predictions
     from ...scoring.events import score_events
     from ...scoring.relations import score_relations
+    from ...scoring.subjects import score_subjects
 
+    if subjects and (relations or strict or core or bootstrap):
+        raise InputError("--subjects goes with --json alone; leave out the other options.")
     if relations and (core or bootstrap):
         raise InputError("--core and --bootstrap are for events; leave them out with --relations.")
     if (symmetric or untyped) and not relations:
         raise InputError("--symmetric and --untyped are for relations; add --relations.")
     truths = list(read_annotated(gold))
-    if all(document.raw and not document.events for document in truths):
+    if all(document.raw and not (document.events or document.subjects) for document in truths):
         raise InputError(f"{gold} has no annotations; name the annotated documents first.")
     if predicted.is_dir():
         guesses = list(read_predictions(predicted, {str(d.id): d for d in truths}))
     else:
         guesses = list(read_annotated(predicted))
     try:
-        if relations:
+        if subjects:
+            scores = score_subjects(truths, guesses)
+        elif relations:
             scores = score_relations(truths, guesses, symmetric=symmetric, typed=not untyped)
         else:
             scores = score_events(
@@ -62,11 +70,14 @@ def command(
     except InputError as error:
         raise InputError(f"{predicted} against {gold}: {error}") from None
     if not scores["gold"]:
-        kind = "relation" if relations else "event"
-        hint = " To score its relations, add --relations." * any(d.relations for d in truths)
+        kind = "subject" if subjects else "relation" if relations else "event"
+        others = [k for k in ("relations", "subjects") if any(getattr(d, k) for d in truths)]
+        hint = "".join(f" To score its {other}, add --{other}." for other in others)
         warnings.warn(f"{gold} has no {kind}s, so every {kind} score is 0.{hint}", stacklevel=1)
     if as_json:
         print(json.dumps(scores, indent=2))
+    elif subjects:
+        print(_table([_by_type(scores), [("All subjects", scores)]], "type and string"))
     elif relations:
         print(_relation_table(scores, "strict" + ", symmetric" * symmetric + ", untyped" * untyped))
     else:

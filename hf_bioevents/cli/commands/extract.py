@@ -45,6 +45,10 @@ def command(
         str | None,
         Option(help="For a subject model: the event type to ask about.", rich_help_panel=_MODEL),
     ] = None,
+    task: Annotated[
+        str | None,
+        Option(help="For a multi-task model: a task but its main one.", rich_help_panel=_MODEL),
+    ] = None,
     device: Annotated[
         str | None, Option(help="Such as cpu, cuda or cuda:1.", rich_help_panel=_MODEL)
     ] = None,
@@ -82,7 +86,7 @@ def command(
     extraction = Extraction(
         paths=inputs or ([] if text else [STANDARD_INPUT]),
         texts=text or [],
-        choice=ModelChoice(model, device, backend, batch_size, event_type),
+        choice=ModelChoice(model, device, backend, batch_size, event_type, task),
         given_entities=given_entities,
         output=None if output == Path("-") else output,
         format=chosen,

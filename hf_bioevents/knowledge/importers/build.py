@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 from datasets import DownloadConfig, DownloadManager
 
 from ...corpora.source import is_hidden, is_url, locate
+from ...formats.strict import File
 from ...text.errors import InputError
 from ..store import FORMAT, MANIFEST, KnowledgeBase, read_knowledge, write_knowledge
 from . import rrf, semantic_network
 from .draft import Draft
-from .reading import File
 from .recognition import recognise
 
 # Sources of several files, which are known by their names. The others need the first.

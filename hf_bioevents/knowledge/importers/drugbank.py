@@ -1,7 +1,7 @@
 """The vocabulary of DrugBank's Open Data."""
 
+from ...formats.strict import File
 from .draft import Draft
-from .reading import File
 from .semantic_types import DRUG
 
 HEADINGS = {"id": ("drugbankid",), "name": ("commonname",), "aliases": ("synonyms",)}

@@ -1,7 +1,7 @@
 """The complete set of the HUGO Gene Nomenclature Committee."""
 
+from ...formats.strict import File
 from .draft import Draft
-from .reading import File
 from .semantic_types import GENE, NUCLEIC_ACID, PROTEIN
 
 _ALIASES = ("alias_symbol", "alias_name", "prev_symbol", "prev_name")

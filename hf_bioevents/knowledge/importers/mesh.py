@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from ...formats.records import Source
+from ...formats.strict import File
 from ...formats.xml_records import Element, read_xml, text_of
 from ...text.errors import InputError
 from .draft import IS_A, Draft
-from .reading import File
 from .semantic_types import DRUG, mesh_types
 
 _ACTIONS = "PharmacologicalActionList/PharmacologicalAction/DescriptorReferredTo/DescriptorUI"

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from networkx import DiGraph, descendants
 from obonet.read import parse_tag_line
 
+from ...formats.strict import File
 from .draft import IS_A, XREF, Draft
-from .reading import File
 from .semantic_types import OBO_SUBTREES, obo_type
 
 Stanza = dict[str, list[str]]

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from ...formats.delimited import find_header
 from ...formats.records import NOT_UTF8
+from ...formats.strict import File
 from . import drugbank, hgnc, table
 from .draft import Draft
 from .mesh import import_mesh
 from .obo import import_obo
-from .reading import File
 
 Importer = Callable[[File, Draft], None]
 

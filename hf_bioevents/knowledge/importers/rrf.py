@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from sys import intern
 
+from ...formats.strict import File
 from .draft import IS_A, Draft
-from .reading import File
 
 FILES = ("MRCONSO.RRF", "MRSTY.RRF", "MRDEF.RRF", "MRREL.RRF")
 

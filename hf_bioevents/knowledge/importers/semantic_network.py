@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from ...formats.strict import File
 from ..store import SemanticType, Triple
 from .draft import IS_A, Draft
-from .reading import File
 
 FILES = ("SRDEF", "SRSTRE1")
 

@@ -4,9 +4,9 @@ import re
 import warnings
 
 from ...formats.delimited import MISSING, Header
+from ...formats.strict import File
 from ...text.errors import InputError
 from .draft import IS_A, Draft
-from .reading import File
 
 CONCEPTS = {
     "id": ("id", "conceptid", "identifier", "cui", "code"),

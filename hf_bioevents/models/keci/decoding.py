@@ -71,9 +71,9 @@ class Decoder:
             name = self._schema.relation_types[type_]
             for head, tail in product(on_span.get(a, ()), on_span.get(b, ())):
                 if self._schema.allows(name, head.type, tail.type):
-                    id_, roles = next(self._relation_ids), self._schema.roles[name]
+                    id_, (first, second) = next(self._relation_ids), self._schema.roles[name]
                     self._relations.append(
-                        Relation(id_, name, head.id, tail.id, round(score, 6), *roles)
+                        Relation(id_, name, head.id, tail.id, round(score, 6), first, second)
                     )
 
     def document(self) -> Document:

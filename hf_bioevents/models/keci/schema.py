@@ -5,29 +5,13 @@ from typing import Any
 
 from ...text.document import Document
 from ...text.errors import InputError
+from ..signatures import learn_relation_types
 
 
 def learn_schema(corpora: Mapping[str, Sequence[Document]]) -> dict[str, Any]:
     if len(corpora) > 1:
         raise InputError("KECI trains on one corpus; leave out `auxiliary`.")
-    ((name, documents),) = corpora.items()
-    entity_types, signatures, roles = set(), set(), {}
-    for document in documents:
-        type_of = {entity.id: entity.type for entity in document.entities}
-        entity_types |= set(type_of.values())
-        for relation in document.relations:
-            if relation.head in type_of and relation.tail in type_of:
-                signatures.add((relation.type, type_of[relation.head], type_of[relation.tail]))
-                roles[relation.type] = [relation.head_role, relation.tail_role]
-    if not signatures:
-        raise InputError(f"{name} has no relations between entities to learn from; annotate some.")
-    learnt = {
-        "entity_types": sorted(entity_types),
-        "relation_types": sorted(roles),
-        "signatures": sorted(map(list, signatures)),
-        "roles": roles,
-    }
-    return {"corpora": [{"name": name, **learnt}]}
+    return {"corpora": [learn_relation_types(*corpus) for corpus in corpora.items()]}
 
 
 class Schema:

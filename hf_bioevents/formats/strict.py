@@ -1,14 +1,15 @@
-"""The lines and rows of a vocabulary's file. The first fault stops the build."""
+"""The lines and rows of a vocabulary's or a corpus's file, where the first fault stops the work."""
 
 import re
 import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
-from ...formats.delimited import Header, Headings, cells_by_field, open_table
-from ...formats.records import NOT_UTF8, Source
-from ...text.errors import InputError
+from ..text.errors import InputError
+from .delimited import HEADER_LINES, Header, Headings, cells_by_field, find_header, open_table
+from .records import NOT_UTF8, Source
 
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 
@@ -46,11 +47,24 @@ class File:
                     raise self.fault(number, problem)
                 yield number, cells
 
+    def columns(self, size: int) -> Iterator[tuple[int, list[str]]]:
+        """The rows of a file that has `size` fields between tabs, no header and no quoting."""
+        for number, line in self.lines():
+            if line.strip():
+                if len(cells := line.rstrip("\n").split("\t")) != size:
+                    problem = f"expected {size} fields between tabs; fetch the file again."
+                    raise self.fault(number, problem)
+                yield number, [*cells[:-1], cells[-1].rstrip(" ")]
+
     def table(
-        self, headings: Headings, needed: Collection[str]
+        self, headings: Headings, needed: Collection[str], implied_header: str | None = None
     ) -> tuple[Header, Iterator[tuple[int, dict[str, str]]]]:
         """The header, and the rows with a cell for each of `headings`, empty if there is none."""
-        header, rows = open_table(self.lines(), headings, needed, self.fault)
+        lines = self.lines()
+        head = list(islice(lines, HEADER_LINES))
+        if implied_header and not find_header([line for _, line in head], headings, needed):
+            head.insert(0, (0, implied_header))
+        header, rows = open_table(chain(head, lines), headings, needed, self.fault)
 
         def by_field() -> Iterator[tuple[int, dict[str, str]]]:
             for line, cells in rows:

@@ -1,0 +1,1 @@
+"""GMAM: the subject of an event, by gated multi-level attention."""

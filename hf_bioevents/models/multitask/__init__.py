@@ -1,0 +1,1 @@
+"""Att-MAM and its baselines: relation classification that borrows from other corpora."""
