@@ -14,11 +14,10 @@ config:
   stanza_language: zh-hans
   context_size: 192
   gru_size: 96
-  dropout: 0.1
   absent_type_rate: 0.1
 
 num_train_epochs: 7
 per_device_train_batch_size: 32
-head_learning_rate: 3.0e-3
+head_learning_rate: 4.0e-3
 warmup_steps: 0.03
 weight_decay: 0.01

@@ -31,7 +31,7 @@ class GMAMConfig(DocumentModelConfig):
     context_size: int = 128
     feature_size: int = 16
     gru_size: int = 64
-    dropout: float = 0.2
+    dropout: float = 0.1
     max_section_words: int = 4096
 
     given_trigger_rate: float = 0.5

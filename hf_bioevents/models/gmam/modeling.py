@@ -11,6 +11,7 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel, PreTrainedModel
+from transformers import initialization as init
 from transformers.utils import ModelOutput
 
 from ...layers.losses import cross_entropy
@@ -24,7 +25,7 @@ from ..modeling import DocumentModel
 from .attention import ATTENTION_CLASSES
 from .configuration import GMAMConfig
 from .distance import TriggerLocator, distance_features, trigger_weights
-from .examples import TAGS
+from .examples import OUTSIDE, TAGS
 from .processing import GMAMProcessor, open_tagger
 from .schema import Schema
 
@@ -76,7 +77,7 @@ class GMAMModel(DocumentModel):
         self.gru = BiGRU(word_size, config.gru_size)
         attention_class, size = ATTENTION_CLASSES.get(config.attention), 2 * config.gru_size
         self.attention = attention_class(config) if attention_class else None
-        self.tagger: nn.Module = nn.Linear(word_size + size, len(TAGS))
+        self.tagger = nn.Sequential(nn.Linear(word_size + size, len(TAGS)))
         if config.tagger_reads_states:
             hidden = nn.Linear(word_size + size * (1 + bool(attention_class)), size)
             self.tagger = nn.Sequential(hidden, nn.GELU(), nn.Linear(size, len(TAGS)))
@@ -91,6 +92,14 @@ class GMAMModel(DocumentModel):
         if config.encoder_layers:
             encoder = _first_layers(encoder, config.encoder_layers)
         return super().from_encoder(encoder, tokenizer, **settings)
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if module is self.tagger[-1]:  # Nearly all words are outside a subject.
+            init.copy_(module.bias, torch.tensor([-5.0 * (tag != OUTSIDE) for tag in TAGS]))
+        elif module is self.distance:  # Its three inputs are small beside the other features.
+            init.normal_(module.weight, std=1.4)
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
