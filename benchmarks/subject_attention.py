@@ -40,13 +40,7 @@ def main() -> None:
     args = options.parse_args()
     TASKS["gmam"], lines = SharingTask, []
     for attention in ATTENTIONS:
-        flags = [
-            "gmam-mlee",
-            "--score_test",
-            "--disable_tqdm",
-            "--config",
-            f"attention={attention}",
-        ]
+        flags = ["gmam-mlee", "--score_test", "--config", f"attention={attention}"]
         runs = [
             scores_of_run(args.runs / f"{attention}-{seed}", [*flags, "--seed", seed])
             for seed in args.seeds

@@ -8,6 +8,7 @@ from hf_bioevents.corpora.source import Source
 from hf_bioevents.formats.subject_table import read_subject_table
 
 FILE = "event_type_entity_extract_train.csv"
+COLUMNS = ("id", "text", "type", "subject")
 SPLIT_SEED = 0
 
 
@@ -32,7 +33,7 @@ class Ccks2019(CorpusBuilder):
     def read_splits(self, source: Source) -> Splits:
         first = next(iter(source.roots.values()))
         path = first if first.is_file() else source.file(FILE)
-        documents = sorted(read_subject_table(path, "id,text,type,subject"), key=lambda d: d.text)
+        documents = sorted(read_subject_table(path, COLUMNS), key=lambda d: d.text)
         random.Random(SPLIT_SEED).shuffle(documents)
         tenth = max(1, len(documents) // 10)
         splits = {

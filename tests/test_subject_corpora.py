@@ -54,6 +54,7 @@ def test_a_subject_that_is_not_in_its_text_is_not_taken_for_none(tmp_path):
         ("text,type\nRas dies,Death\n", 'rows.csv:1: no column is headed "subject"'),
         ("Ras dies,Death,Ras\n", "no column is headed"),
         ("text,type,subject\nRas dies,,Ras\n", "rows.csv:2: the row has no type"),
+        ("text,type,subject\nA,Death,A\nB,death.,B\n", "rows.csv:3: the type 'death.' is 'Death'"),
         ("text,type,subject\nRas, alas, dies,Death,Ras\n", "rows.csv:2: the row has more cells"),
         ("text,type,subject\n甲停业,停业,甲\n".encode("gbk"), "rows.csv:2: this is not UTF-8"),
     ],
@@ -64,9 +65,10 @@ def test_a_faulty_table_is_named(tmp_path, content, cause):
 
 
 @pytest.mark.filterwarnings("ignore:.*the published ccks2019 has")
-def test_ccks_is_split_by_text_from_the_users_file(tmp_path):
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_ccks_is_split_by_text_from_the_users_file(tmp_path, delimiter):
     rows = [f'"{n}","甲{n % 20}号停业","类{n // 20}","甲"\n' for n in range(40)]
-    (tmp_path / "mine.csv").write_text("".join(rows), encoding="utf-8")
+    (tmp_path / "mine.csv").write_text("".join(rows).replace(",", delimiter), encoding="utf-8")
     corpus = load_corpus("ccks2019", tmp_path / "mine.csv")
     assert corpus.num_rows == {"train": 16, "validation": 2, "test": 2}
     assert all(len(row["subjects"]) == 2 for split in corpus.values() for row in split)

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
@@ -57,13 +57,17 @@ class File:
                 yield number, [*cells[:-1], cells[-1].rstrip(" ")]
 
     def table(
-        self, headings: Headings, needed: Collection[str], implied_header: str | None = None
+        self, headings: Headings, needed: Collection[str], implied_header: Sequence[str] = ()
     ) -> tuple[Header, Iterator[tuple[int, dict[str, str]]]]:
-        """The header, and the rows with a cell for each of `headings`, empty if there is none."""
+        """The header, and the rows with a cell for each of `headings`, empty if there is none.
+
+        `implied_header` serves a file that has none, and whose first cell holds no delimiter.
+        """
         lines = self.lines()
         head = list(islice(lines, HEADER_LINES))
         if implied_header and not find_header([line for _, line in head], headings, needed):
-            head.insert(0, (0, implied_header))
+            delimiter = next((c for _, line in head for c in line if c in ",;\t"), ",")
+            head.insert(0, (0, delimiter.join(implied_header)))
         header, rows = open_table(chain(head, lines), headings, needed, self.fault)
 
         def by_field() -> Iterator[tuple[int, dict[str, str]]]:

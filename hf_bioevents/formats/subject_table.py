@@ -1,8 +1,9 @@
 """CSV or TSV with a text, an event type and one of its subjects in each row."""
 
 import re
+import unicodedata
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,17 +32,23 @@ class _Text:
     subjects: set[tuple[int, int, str]] = field(default_factory=set)
 
 
-def read_subject_table(path: Path, implied_header: str | None = None) -> Iterator[Document]:
+def read_subject_table(path: Path, implied_header: Sequence[str] = ()) -> Iterator[Document]:
     """Rows with the same text make one document, in which each place of a subject is marked."""
     file = File(str(path), path)
     header, rows = file.table(_HEADINGS, _NEEDED, implied_header)
     if absent := [name for name in _NEEDED if name not in header.columns]:
         raise file.fault(header.line, f'no column is headed "{absent[0]}"; add or rename one.')
     texts: dict[str, _Text] = {}
+    spellings: dict[str, str] = {}
     ids, left_out = set(), []
     for line, row in rows:
         if empty := [name for name in ("text", "type") if not row[name]]:
             raise file.fault(line, f"the row has no {empty[0]}; fill it in or remove the row.")
+        plain = unicodedata.normalize("NFKC", row["type"]).casefold().rstrip(".。")
+        if (first := spellings.setdefault(plain, row["type"])) != row["type"]:
+            raise file.fault(
+                line, f"the type {row['type']!r} is {first!r} above; use one spelling."
+            )
         places = {name: _places(row["text"], row[name]) for name in ("subject", "trigger")}
         if lost := [n for n, found in places.items() if not found and row[n].lower() not in _NONE]:
             left_out.append((line, f"the {lost[0]} {row[lost[0]]!r:.60} is not in its text"))
