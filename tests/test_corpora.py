@@ -120,7 +120,7 @@ def test_bad_sources_get_one_line(cli, raw, served, tmp_path):
         result = cli("data", "mlee", "--source", source)
         assert result.code == 1 and cause in result.err.splitlines()[-1]
     assert not (tmp_path / "cwd/mlee").exists()
-    assert "cg13, ge11, mlee" in cli("data", "mle").err
+    assert "ge11, mlee, mlee-subjects" in cli("data", "mle").err
     assert "--source" in cli("data", "standoff").err
 
 

@@ -14,10 +14,20 @@ from ...text.document import Document, Query, Subject
 from ...text.syntax import Tagger
 from ...text.windows import Window
 from ..processing import DocumentProcessor, pad, table
-from . import examples as parts
 from .configuration import GMAMConfig
 from .decoding import Found, best_spans
-from .examples import BEGIN, END, INSIDE, SINGLE, Example, Question
+from .examples import (
+    BEGIN,
+    END,
+    INSIDE,
+    SINGLE,
+    Example,
+    Question,
+    number_units,
+    place_subjects,
+    place_triggers,
+    sections,
+)
 from .schema import Schema, learn_schema
 
 
@@ -65,7 +75,7 @@ class GMAMProcessor(DocumentProcessor):
             for question in example.questions:
                 name = self.schema.event_types[question.type_id]
                 subjects = (subject for subject in document.subjects if subject.event_type == name)
-                question.subjects = parts.place_subjects(example.windows, subjects, tally)
+                question.subjects = place_subjects(example.windows, subjects, tally)
         return examples
 
     def _examples(self, document: Document, queries: Sequence[Query]) -> list[Example]:
@@ -77,11 +87,11 @@ class GMAMProcessor(DocumentProcessor):
         return [
             Example(
                 section,
-                parts.number_units(document.text, section, by_clause),
-                [Question(ids[q.event_type], parts.place_triggers(section, q)) for q in queries],
+                number_units(document.text, section, by_clause),
+                [Question(ids[q.event_type], place_triggers(section, q)) for q in queries],
                 self._tags(document.text, section),
             )
-            for section in parts.sections(windows, self.config.max_section_words)
+            for section in sections(windows, self.config.max_section_words)
         ]
 
     def _tags(self, text: str, windows: Sequence[Window]) -> dict[str, list[list[int]]]:
