@@ -7,6 +7,10 @@ validation_share: 0.2
 auxiliary: [bioinfer, chemprot, ddi2011]
 auxiliary_share: [1.0]
 
+config:
+  # On AIMed's validation documents this suits both STM and Att-MAM better than the default.
+  relation_threshold: 0.2
+
 optim: rmsprop
 optim_args: alpha=0.9
 num_train_epochs: 10
