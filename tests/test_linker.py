@@ -2,7 +2,7 @@ import pytest
 import tiny
 
 from hf_bioevents.knowledge.embedding import KnowledgeGraph, train_transe
-from hf_bioevents.knowledge.linker import Linker
+from hf_bioevents.knowledge.linker import Linker, link_key
 from hf_bioevents.knowledge.store import Concept, KnowledgeBase
 from hf_bioevents.text.segmentation import split_words
 
@@ -59,3 +59,9 @@ def test_graph_vectors_gather_concepts_of_one_type():
     assert [int(other) % 2 for other in nearest] == [n % 2 for n in range(40)]
     assert not vectors[40].any()
     assert vectors.equal(train_transe(graph, 8, epochs=60))
+
+
+def test_a_key_drops_every_sign_whether_or_not_the_name_is_ascii():
+    name = "".join(map(chr, range(128)))
+    assert link_key(name) == "0123456789" + "abcdefghijklmnopqrstuvwxyz" * 2
+    assert link_key(name + "β") == link_key(name) + "beta"

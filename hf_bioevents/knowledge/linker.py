@@ -10,11 +10,14 @@ from ..text.segmentation import Span
 from .store import Concept
 
 _SIGNS = re.compile(r"[\W_]+")
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def link_key(name: str) -> str:
     """Letters and digits only, so that a span's key is its words' keys joined."""
-    return _SIGNS.sub("", name.lower() if name.isascii() else normalize_name(name))
+    if name.isascii():  # Nearly all names are, and this halves the time to index them.
+        return name.encode().translate(None, _ASCII_SIGNS).lower().decode()
+    return _SIGNS.sub("", normalize_name(name))
 
 
 _word_key = lru_cache(maxsize=1 << 15)(link_key)
