@@ -11,7 +11,7 @@ config:
 encoder_config:
   attention_probs_dropout_prob: 0.0
 
-num_train_epochs: 12
+num_train_epochs: 8
 per_device_train_batch_size: 16
 learning_rate: 3.0e-4
 head_learning_rate: 1.0e-3
